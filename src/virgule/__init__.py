@@ -1,0 +1,52 @@
+"""Restores punctuation, capitals and sentences in bare text, without changing a word."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from virgule.errors import InputError, ModelError, UntrainedLanguageWarning, VirguleError
+
+if TYPE_CHECKING:
+    from virgule.formats.recut import CueLayout
+    from virgule.formats.transcript import Transcript, restore_file, restore_words
+    from virgule.restorer import Restorer, restore, sentences
+    from virgule.result import Result, Sentence, Word
+    from virgule.stream import Stream
+
+__version__ = "0.1.0"
+__all__ = [
+    "CueLayout",
+    "InputError",
+    "ModelError",
+    "Restorer",
+    "Result",
+    "Sentence",
+    "Stream",
+    "Transcript",
+    "UntrainedLanguageWarning",
+    "VirguleError",
+    "Word",
+    "restore",
+    "restore_file",
+    "restore_words",
+    "sentences",
+]
+
+# Imported on first use, so that `virgule --help` does not wait for ONNX Runtime.
+_HOMES = {
+    "formats.recut": ("CueLayout",),
+    "formats.transcript": ("Transcript", "restore_file", "restore_words"),
+    "restorer": ("Restorer", "restore", "sentences"),
+    "result": ("Result", "Sentence", "Word"),
+    "stream": ("Stream",),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"virgule.{module}"), name)
+        raise AttributeError(f"module 'virgule' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -1,0 +1,3 @@
+from virgule.cli import main
+
+main()

@@ -1,0 +1,58 @@
+"""The `virgule` command. Each subcommand imports what it needs only when it runs."""
+
+import os
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from virgule import __version__
+from virgule.cli.evaluate import evaluate
+from virgule.cli.export import export
+from virgule.cli.restore import restore
+from virgule.cli.shared import complain
+from virgule.cli.train import train
+from virgule.errors import VirguleError
+
+# Plain help: importing rich for it would double the time that it takes.
+app = typer.Typer(
+    help="Restore punctuation, capitals and sentences in transcripts, without changing a word.",
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (restore, evaluate, train, export):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"virgule {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
+    try:
+        app(prog_name="virgule")
+    except VirguleError as error:
+        complain(str(error))
+        sys.exit(1)
+    except OSError as error:
+        complain(f"{error.filename or 'input or output failed'}: {error.strerror or error}")
+        # What is still buffered would fail again as Python exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        sys.exit(1)

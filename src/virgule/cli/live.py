@@ -1,0 +1,39 @@
+"""`virgule restore --stream`."""
+
+import codecs
+import os
+import sys
+
+from virgule.cli.shared import write_out
+from virgule.errors import InputError
+from virgule.formats.encoding import byte_order_mark
+from virgule.stream import Stream
+
+# Small reads keep the output moving when the input is a fast file.
+_READ_BYTES = 256
+
+
+def restore_live(stream: Stream, encoding: str | None) -> None:
+    descriptor = sys.stdin.fileno()
+    try:
+        data = os.read(descriptor, _READ_BYTES)
+        mark, marked = byte_order_mark(data)
+        encoding = marked or encoding or "utf-8"
+        decoder = codecs.getincrementaldecoder(encoding)()
+        skip = len(mark)
+        while data:
+            text = decoder.decode(data[skip:])
+            if "\0" in text:
+                raise InputError("standard input is binary, not text")
+            write_out(stream.feed(text).encode(errors="replace"))
+            data, skip = os.read(descriptor, _READ_BYTES), 0
+        decoder.decode(b"", final=True)
+    except UnicodeDecodeError as error:
+        stream_so_far = error.object[: error.start].decode(error.encoding, "ignore")
+        write_out(stream.feed(stream_so_far).encode(errors="replace"))
+        raise InputError(
+            f"standard input is not valid {encoding}; name the right one with --encoding"
+        ) from None
+    finally:
+        # After Ctrl-C or bad input too, so that no word that came in is lost.
+        write_out(stream.flush().encode(errors="replace"))

@@ -1,0 +1,83 @@
+"""`virgule restore`: its options. The work is in `files` and `live`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from virgule.cli.shared import Encoding, Lang, Model, Replace, Size, Threads
+from virgule.errors import InputError
+from virgule.formats.names import InputFormat, OutputFormat
+
+
+def restore(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[PATH]...", help="Files or folders. Default: standard input."),
+    ] = None,
+    lang: Lang = None,
+    size: Size = "base",
+    model: Model = None,
+    to: Annotated[
+        OutputFormat | None, typer.Option(help="Default: the input's own format.")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="PATH", help="A file, or a folder for many inputs."),
+    ] = None,
+    replace: Replace = False,
+    source_format: Annotated[
+        InputFormat | None, typer.Option("--from", help="The input's format. Default: detected.")
+    ] = None,
+    encoding: Encoding = None,
+    times: Annotated[
+        bool, typer.Option("--times", help="Put start, end and speaker before each sentence.")
+    ] = False,
+    resegment: Annotated[
+        bool, typer.Option("--resegment", help="Cut subtitles anew at sentences and clauses.")
+    ] = False,
+    line_length: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Characters in a new cue's line. Default: 42; Chinese 16."),
+    ] = None,
+    lines: Annotated[int, typer.Option(metavar="N", help="Lines in a new cue.")] = 2,
+    duration: Annotated[float, typer.Option(metavar="S", help="Seconds in a new cue.")] = 7.0,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Let the output folder's files replace inputs.")
+    ] = False,
+    stream: Annotated[
+        bool, typer.Option("--stream", help="Write plain text out while it is still coming in.")
+    ] = False,
+    lookahead: Annotated[
+        int, typer.Option(metavar="N", help="The most words that --stream holds back.")
+    ] = 8,
+    threads: Threads = None,
+) -> None:
+    """Punctuate and capitalize text, subtitles or a recognizer's output."""
+    from functools import cache, partial
+
+    from virgule.cli.files import Job, restore_paths
+    from virgule.cli.live import restore_live
+    from virgule.formats.encoding import check_encoding
+    from virgule.formats.recut import CueLayout
+    from virgule.restorer import Restorer
+    from virgule.text.languages import get_language
+
+    if lang is not None:
+        get_language(lang)
+    if encoding is not None:
+        check_encoding(encoding)
+    paths = [] if paths is None or paths == [Path("-")] else paths
+    output = None if output == Path("-") else output
+    # Loaded late, so that a mistyped path is reported at once.
+    load = cache(partial(Restorer, model, size, threads=threads))
+    if stream:
+        if paths or output or resegment or times or {to, source_format} - {None, "txt"}:
+            raise InputError("--stream takes plain text from standard input to standard output")
+        live = load().stream(lang, lookahead=lookahead, replace=replace, partial_words=True)
+        restore_live(live, encoding)
+        return
+    layout = CueLayout(line_length=line_length, lines=lines, duration=duration)
+    job = Job(load, lang, source_format, encoding, replace, to, resegment, layout, times)
+    if not restore_paths(job, paths, output, overwrite):
+        raise typer.Exit(1)

@@ -1,0 +1,47 @@
+"""Options and helpers that several subcommands use."""
+
+import sys
+from importlib.util import find_spec
+from typing import Annotated, Literal
+
+import typer
+
+from virgule.errors import VirguleError
+
+Lang = Annotated[
+    str | None,
+    typer.Option("--lang", metavar="L", help="en, zh, tr, ar or another code. Default: detected."),
+]
+Size = Annotated[
+    Literal["small", "medium", "base"], typer.Option(help="Smaller is faster and less accurate.")
+]
+Model = Annotated[
+    str | None,
+    typer.Option("--model", metavar="M", help="A model folder or hub id. Default: Virgule's own."),
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option("--encoding", metavar="NAME", help="The input's encoding. Default: detected."),
+]
+Replace = Annotated[bool, typer.Option("--replace", help="Redo the marks that the text has.")]
+Threads = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Default: one for each core.")
+]
+
+
+def complain(message: str) -> None:
+    print(f"virgule: {message}", file=sys.stderr, flush=True)
+
+
+def write_out(data: bytes) -> None:
+    """Bytes, so that neither the locale nor the platform changes letters or line ends."""
+    sys.stdout.buffer.write(data)
+    sys.stdout.buffer.flush()
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    if missing := [module for module in modules if find_spec(module) is None]:
+        raise VirguleError(
+            f"this needs {' and '.join(missing)}: install Virgule with its `{extra}` extra, "
+            f'as in `pip install ".[{extra}]"` in its folder'
+        )

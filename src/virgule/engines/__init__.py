@@ -1,0 +1,1 @@
+"""Engines take words and give per-word scores."""

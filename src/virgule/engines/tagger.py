@@ -1,0 +1,78 @@
+"""The engine that scores words with a trained model."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from virgule.engines.tokens import FRAME_TOKENS, frame, tokenize
+from virgule.engines.windows import plan_windows
+from virgule.models.runtime import Model
+from virgule.text.labels import COLUMN_GROUPS, MARK_COLUMNS, Mark
+from virgule.text.words import Word
+from virgule.threads import map_in_order
+
+_NO_MARK = np.eye(len(Mark), dtype=np.float32)[Mark.NONE]
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """Running text with no paragraph break in it."""
+
+    words: Sequence[Word]
+    wanted: range
+    """The words to score; the others are context."""
+    opens: bool = True
+    closes: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class _Call:
+    ids: list[int]
+    positions: NDArray[np.int64]
+    inside: list[bool]
+
+
+class Tagger:
+    def __init__(self, model: Model, threads: int) -> None:
+        self.model, self.threads = model, threads
+
+    def score(self, passages: Iterable[Passage]) -> Iterator[list[float]]:
+        """A row of probabilities for each wanted word, in order."""
+        calls = (call for passage in passages for call in self._calls(passage))
+        first = list(islice(calls, 2))
+        threads = self.threads if len(first) > 1 else 1
+        for rows in map_in_order(self._run, chain(first, calls), threads):
+            yield from rows
+
+    def _calls(self, passage: Passage) -> Iterator[_Call]:
+        config = self.model.config
+        tokens = tokenize(passage.words, self.model.tokenizer)
+        for window in plan_windows(len(tokens.ids), config.window - FRAME_TOKENS):
+            start = max(bisect_left(tokens.last, window.owned.start), passage.wanted.start)
+            stop = min(bisect_left(tokens.last, window.owned.stop), passage.wanted.stop)
+            if start >= stop:
+                continue
+            seen = window.seen
+            ids, shift = frame(
+                tokens.ids[seen.start : seen.stop],
+                config.special,
+                opens=passage.opens and seen.start == 0,
+                closes=passage.closes and seen.stop == len(tokens.ids),
+            )
+            first = np.maximum(tokens.first[start:stop], seen.start)
+            last = np.array(tokens.last[start:stop])
+            positions = np.stack([first, last, last + 1], axis=1) + (shift - seen.start)
+            yield _Call(ids, positions.astype(np.int64), tokens.inside[start:stop])
+
+    def _run(self, call: _Call) -> list[list[float]]:
+        scores = self.model.run(call.ids, call.positions)
+        for columns in COLUMN_GROUPS:
+            powers = np.exp(scores[:, columns] - scores[:, columns].max(axis=1, keepdims=True))
+            scores[:, columns] = powers / powers.sum(axis=1, keepdims=True)
+        scores[call.inside, MARK_COLUMNS] = _NO_MARK
+        rows: list[list[float]] = scores.tolist()
+        return rows

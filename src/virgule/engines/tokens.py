@@ -1,0 +1,104 @@
+"""How words become the encoder's tokens, in training and in inference alike."""
+
+import itertools
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import regex
+from tokenizers import Tokenizer
+
+from virgule.models.config import SpecialTokens
+from virgule.text.words import Word, without_notes
+
+_UNREAD = regex.compile(r"[\u064b-\u0652\u0670\u0640\p{Cs}\p{Cf}]")
+_NOT_PUNCTUATION = regex.compile(r"[^\p{P}\s]+")
+_LONGEST_WORD = 48
+_LONGEST_GAP = 6
+_WORDS_PER_BLOCK = 4096
+# Chinese cut into words has a space every two characters or so; pauses are rarer.
+_SHORTEST_MEAN_PHRASE = 3.5
+
+
+@dataclass
+class Tokens:
+    """Token ids, and for each word the index of its first and its last token."""
+
+    ids: list[int] = field(default_factory=list)
+    first: list[int] = field(default_factory=list)
+    last: list[int] = field(default_factory=list)
+    inside: list[bool] = field(default_factory=list)
+    """The word ends inside a token, so no mark can be scored after it."""
+
+
+def is_segmented(words: Sequence[Word]) -> bool:
+    """Whether the spaces in Chinese text part its words, and do not stand for pauses."""
+    gaps = [a.gap for a, b in itertools.pairwise(words) if a.han and b.han]
+    spaces = sum(gap in (" ", "\u3000") for gap in gaps)
+    return spaces > 1 and len(gaps) < _SHORTEST_MEAN_PHRASE * spaces
+
+
+def tokenize(words: Sequence[Word], tokenizer: Tokenizer) -> Tokens:
+    tokens = Tokens()
+    pauses = not is_segmented(words)
+    for block_start in range(0, len(words), _WORDS_PER_BLOCK):
+        text, spans = _render(words[block_start : block_start + _WORDS_PER_BLOCK], pauses)
+        encoding = tokenizer.encode(text, add_special_tokens=False)
+        # An encoder may drop every character of a text; its words still need a token.
+        offsets = encoding.offsets or [(0, len(text))]
+        starts = [start for start, _ in offsets]
+        ends = [end for _, end in offsets]
+        base = len(tokens.ids)
+        tokens.ids += encoding.ids or [0]
+        for start, end in spans:
+            last = max(bisect_left(starts, end) - 1, 0)
+            tokens.first.append(base + min(bisect_right(ends, start), last))
+            tokens.last.append(base + last)
+            tokens.inside.append(ends[last] > end and text[end].isalnum())
+    return tokens
+
+
+def frame(
+    ids: Sequence[int], special: SpecialTokens, *, opens: bool, closes: bool
+) -> tuple[list[int], int]:
+    """One window's input, and how many tokens now stand before `ids`.
+
+    A cut edge gets a token of its own, so that the model does not take it for the text's end.
+    """
+    head = [special.start] if opens else [special.start, special.cut]
+    tail = [special.end] if closes else [special.cut, special.end]
+    return [*head, *ids, *tail], len(head)
+
+
+FRAME_TOKENS = 4
+
+
+def _render(words: Sequence[Word], pauses: bool) -> tuple[str, list[tuple[int, int]]]:
+    """The text as the model reads it, and each word's span in it."""
+    pieces: list[str] = []
+    spans: list[tuple[int, int]] = []
+    position = 0
+    for word, following in zip(words, [*words[1:], None], strict=False):
+        text = word.text
+        if not text.isascii():
+            text = _UNREAD.sub("", text) or "_"
+        if len(text) > _LONGEST_WORD:
+            text = text[: _LONGEST_WORD // 2] + text[-_LONGEST_WORD // 2 :]
+        spans.append((position, position + len(text)))
+        pieces.append(text + _render_gap(word, following, pauses))
+        position += len(pieces[-1])
+    return "".join(pieces), spans
+
+
+def _render_gap(word: Word, following: Word | None, pauses: bool) -> str:
+    gap = word.gap
+    if gap not in ("", " "):
+        chunks = _NOT_PUNCTUATION.sub("", without_notes(gap))
+        gap = regex.sub(r"\s+", " ", chunks)[:_LONGEST_GAP]
+    if following is None:
+        return gap.rstrip()
+    if word.han and following.han:
+        return " " if pauses and word.gap in (" ", "  ", "\u3000") else gap.replace(" ", "")
+    if following.han or (word.han and not following.text[0].isalpha()):
+        return gap.replace(" ", "")
+    return gap if " " in gap else gap + " "

@@ -1,0 +1,29 @@
+"""Cuts a long run of tokens into overlapping windows of even length."""
+
+import itertools
+from dataclasses import dataclass
+
+# Tokens of context that a word has on each side, at the least.
+_LEFT_CONTEXT = 14
+_RIGHT_CONTEXT = 14
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    seen: range
+    """The tokens that the model reads."""
+    owned: range
+    """The tokens whose words take their scores from this window."""
+
+
+def plan_windows(tokens: int, room: int) -> list[Window]:
+    if tokens <= room:
+        return [Window(range(tokens), range(tokens))]
+    left, right = min(_LEFT_CONTEXT, room // 4), min(_RIGHT_CONTEXT, room // 4)
+    inner = tokens - left - right
+    count = -(-inner // (room - left - right))
+    cuts = [0, *(left + inner * index // count for index in range(1, count)), tokens]
+    return [
+        Window(range(max(start - left, 0), min(stop + right, tokens)), range(start, stop))
+        for start, stop in itertools.pairwise(cuts)
+    ]

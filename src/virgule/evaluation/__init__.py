@@ -1,0 +1,1 @@
+"""Scoring restored text against a reference."""

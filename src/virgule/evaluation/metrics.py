@@ -1,0 +1,42 @@
+"""Precision, recall and F1, in percent, from counts of (right class, given class)."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from statistics import fmean
+
+Confusion = Counter[tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class Score:
+    precision: float
+    recall: float
+    f1: float
+    support: int
+    """How often the class stands in the reference."""
+
+
+def micro(confusion: Confusion, classes: Collection[int]) -> Score:
+    hits = sum(confusion[label, label] for label in classes)
+    wanted = sum(count for (right, _), count in confusion.items() if right in classes)
+    given = sum(count for (_, guess), count in confusion.items() if guess in classes)
+    return Score(
+        100 * hits / given if given else 0.0,
+        100 * hits / wanted if wanted else 0.0,
+        200 * hits / (given + wanted) if hits else 0.0,
+        wanted,
+    )
+
+
+def macro(confusion: Confusion, classes: Collection[int]) -> Score:
+    """The plain mean over the classes that the reference has."""
+    scores = [score for label in classes if (score := micro(confusion, [label])).support]
+    if not scores:
+        return Score(0.0, 0.0, 0.0, 0)
+    return Score(
+        fmean(score.precision for score in scores),
+        fmean(score.recall for score in scores),
+        fmean(score.f1 for score in scores),
+        sum(score.support for score in scores),
+    )

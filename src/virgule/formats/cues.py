@@ -1,0 +1,118 @@
+"""Finds the cues of an SRT or WebVTT file, as people really save them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import regex
+
+from virgule.formats.errors import FormatError
+
+CLOCK = r"(?:([0-9]{1,6}):)?([0-9]{1,3}):([0-9]{1,2})(?:[.,]([0-9]{1,6}))?"
+_TIMES = regex.compile(rf"\s*{CLOCK}\s*(?:-{{1,3}}|[–—]) ?>\s*{CLOCK}(?:\s.*)?")
+BROKEN_TIMES = regex.compile(
+    r"\s*-?[0-9]+:\S*\s*-->|\s*[0-9]+:[0-9]{2}:[0-9]{2}[.,][0-9]{3}\s*(?:$|-)"
+)
+_LINE = regex.compile(r"([^\r\n]*)(?:\r\n|[\r\n]|\Z)")
+_NUMBER = regex.compile(r"[\s\ufeff]*([0-9]{1,9})\s*")
+_VTT_BLOCK = regex.compile(r"(?:NOTE(?:\s.*)?|STYLE\s*|REGION\s*)")
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    text: str
+    offset: int
+
+    @property
+    def blank(self) -> bool:
+        return not self.text.strip(" \t\x1a")
+
+
+@dataclass
+class Cue:
+    start: float
+    end: float
+    lines: list[Line] = field(default_factory=list)
+
+
+def split_lines(source: str) -> Iterator[Line]:
+    return (Line(match[1], match.start()) for match in _LINE.finditer(source))
+
+
+def is_times(line: str) -> bool:
+    return bool(_TIMES.fullmatch(line) or BROKEN_TIMES.match(line))
+
+
+def clock_seconds(parts: tuple[str | None, ...]) -> float:
+    hours, minutes, seconds, fraction = (part or "0" for part in parts)
+    return 3600 * int(hours) + 60 * int(minutes) + float(f"{seconds}.{fraction}")
+
+
+def format_clock(milliseconds: int, decimal_mark: str) -> str:
+    seconds, fraction = divmod(milliseconds, 1000)
+    return (
+        f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}{decimal_mark}{fraction:03}"
+    )
+
+
+def find_cues(
+    source: str, notices: list[tuple[int, str]], *, vtt: bool
+) -> tuple[list[Line], list[Cue]]:
+    """The lines before the first cue, and the cues. Times alone open a cue, not blank lines."""
+    head: list[Line] = []
+    cues: list[Cue] = []
+    lines, number = head, 0
+    for line in split_lines(source):
+        if times := _TIMES.fullmatch(line.text):
+            number = _drop_identifier(lines, number + 1, vtt, opens_file=not cues)
+            start, end = clock_seconds(times.groups()[:4]), clock_seconds(times.groups()[4:])
+            cues.append(Cue(start, max(start, end)))
+            lines = cues[-1].lines
+        elif BROKEN_TIMES.match(line.text):
+            example = "00:01:02.500 --> 00:01:04.000".replace(".", "." if vtt else ",")
+            found = line.text.strip()[:60]
+            raise FormatError(
+                line.offset, f"cannot read the times {found!r}; write them as {example}"
+            )
+        else:
+            lines.append(line)
+    for cue in cues:
+        cue.lines = _own_lines(cue.lines, notices, vtt)
+    return head, cues
+
+
+def _drop_identifier(lines: list[Line], expected: int, vtt: bool, opens_file: bool) -> int:
+    """Takes the coming cue's name or number off the end of `lines`, and returns its number."""
+    last = next((i for i in range(len(lines) - 1, -1, -1) if not lines[i].blank), None)
+    if last is None:
+        return expected
+    adjacent = last == len(lines) - 1
+    alone = lines[last - 1].text == "" if vtt and last else last > 0 and lines[last - 1].blank
+    digits = _NUMBER.fullmatch(lines[last].text)
+    # With no blank line to go by, a number is a cue's text unless it continues the count.
+    counts = digits is not None and int(digits[1]) == expected and (alone or adjacent)
+    if counts or (digits and opens_file) or (adjacent and alone and (vtt or digits)):
+        del lines[last:]
+        return int(digits[1]) if digits else expected
+    return expected
+
+
+def _own_lines(lines: list[Line], notices: list[tuple[int, str]], vtt: bool) -> list[Line]:
+    """A cue's text, less the comment blocks that follow it."""
+    own: list[Line] = []
+    has_text = after_break = False
+    for index, line in enumerate(lines):
+        if after_break and not line.blank:
+            if vtt and _VTT_BLOCK.fullmatch(line.text):
+                break
+            following = lines[index + 1 : index + 2]
+            if has_text and _NUMBER.fullmatch(line.text) and following and not following[0].blank:
+                cause = f"cue {line.text.strip()} has no times"
+                raise FormatError(following[0].offset, cause)
+            if has_text and not notices:
+                cause = "text with no times of its own is read as part of the cue above"
+                notices.append((line.offset, cause))
+        own.append(line)
+        has_text |= not line.blank
+        # In WebVTT a line of one space is part of the cue.
+        after_break = line.text == "" if vtt else line.blank
+    return own

@@ -1,0 +1,64 @@
+"""Reads punctuated documents, for training and as references."""
+
+import gzip
+import json
+import zlib
+from pathlib import Path
+
+from virgule.errors import InputError
+from virgule.formats.encoding import decode
+
+_SUFFIXES = (".txt", ".text", ".md", ".jsonl")
+
+
+def plain_suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """Every file below a folder, in a fixed order, leaving out hidden ones."""
+    found = (path for path in folder.rglob("*") if path.is_file())
+    return sorted(p for p in found if not any(s[0] == "." for s in p.relative_to(folder).parts))
+
+
+def text_files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    files = [file for file in visible_files(path) if plain_suffix(file) in _SUFFIXES]
+    if not files:
+        raise InputError(f"{path} holds no text: no file ends in {', '.join(_SUFFIXES)}")
+    return files
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """A text file, gzipped or not, with plain newlines."""
+    try:
+        data = path.read_bytes()
+        if data.startswith(b"\x1f\x8b"):
+            data = gzip.decompress(data)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', 0) or error}") from None
+    return decode(data, str(path), encoding).text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def split_documents(content: str, path: Path, field: str = "text") -> list[str]:
+    """One field of each line of JSONL; any other file is one document."""
+    if plain_suffix(path) != ".jsonl" and not content.lstrip().startswith('{"'):
+        return [content]
+    documents = []
+    for number, line in enumerate(content.split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            row = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", error)
+            raise InputError(f"{path}, line {number}: not valid JSON: {cause}") from None
+        if not isinstance(row, dict) or not isinstance(row.get(field), str):
+            raise InputError(f"{path}, line {number}: no text in a field named {field!r}")
+        documents.append(row[field])
+    return documents
+
+
+def read_documents(path: Path) -> list[str]:
+    return split_documents(read_text(path), path)

@@ -1,0 +1,33 @@
+"""Text that remembers where in a file each of its characters stands."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    text: str
+    starts: Sequence[int]
+    ends: Sequence[int]
+    """A character may take several in the file, as an escape or an entity does."""
+
+    @classmethod
+    def literal(cls, text: str, start: int) -> "Excerpt":
+        stop = start + len(text)
+        return cls(text, range(start, stop), range(start + 1, stop + 1))
+
+    @classmethod
+    def escaped(cls, text: str, start: int, end: int) -> "Excerpt":
+        return cls(text, [start] * len(text), [end] * len(text))
+
+    @classmethod
+    def join(cls, parts: Iterable["Excerpt"]) -> "Excerpt":
+        parts = list(parts)
+        return cls(
+            "".join(part.text for part in parts),
+            [offset for part in parts for offset in part.starts],
+            [offset for part in parts for offset in part.ends],
+        )
+
+    def __getitem__(self, span: slice) -> "Excerpt":
+        return Excerpt(self.text[span], self.starts[span], self.ends[span])

@@ -1,0 +1,152 @@
+"""JSON whose strings know their place in the file, so that they can be edited where they stand."""
+
+import json
+import json.decoder
+import json.scanner
+import math
+from collections.abc import Callable
+from typing import Any
+
+import regex
+
+from virgule.formats.errors import FormatError
+from virgule.formats.excerpt import Excerpt
+from virgule.formats.speech import Speech, TimedCopy
+
+DEEPEST_NESTING = 64
+_LATEST_SECONDS = 1e10
+_BETWEEN_VALUES = regex.compile(r"[\s\ufeff]*")
+_ESCAPE = regex.compile(r"(?i)\\ud[89ab]..\\ud[c-f]..|\\u....|\\.")
+
+
+class _String(str):
+    offset: int
+    raw: str
+
+
+class Node(dict[str, Any]):
+    """A JSON object. Its getters name the line of whatever is wrong."""
+
+    offset = 0
+
+    def excerpt(self, key: str) -> Excerpt:
+        value = self.get(key)
+        if not isinstance(value, _String):
+            raise FormatError(self.offset, f'"{key}" is missing or is not a string')
+        if len(value) == len(value.raw):
+            return Excerpt.literal(str(value), value.offset)
+        parts, position = [], 0
+        for match in _ESCAPE.finditer(value.raw):
+            start, end = value.offset + match.start(), value.offset + match.end()
+            parts.append(
+                Excerpt.literal(value.raw[position : match.start()], value.offset + position)
+            )
+            parts.append(Excerpt.escaped(json.loads(f'"{match[0]}"'), start, end))
+            position = match.end()
+        return Excerpt.join(
+            [*parts, Excerpt.literal(value.raw[position:], value.offset + position)]
+        )
+
+    def seconds(self, key: str, unit: float = 1.0) -> float | None:
+        """None if the time is absent, null or NaN."""
+        value = self.get(key)
+        if value is None:
+            return None
+        try:
+            seconds = float(value) * unit
+        except (TypeError, ValueError, OverflowError):
+            seconds = math.inf
+        if isinstance(value, bool) or abs(seconds) > _LATEST_SECONDS:
+            raise FormatError(self.offset, f'"{key}" is not a time: {str(value)[:40]!r}')
+        return None if math.isnan(seconds) else seconds
+
+    def name(self, key: str) -> str | None:
+        value = self.get(key)
+        return str(value) if isinstance(value, str | int) and value != "" else None
+
+    def child(self, key: str) -> "Node":
+        value = self.get(key)
+        return value if isinstance(value, Node) else Node()
+
+    def children(self, key: str) -> list["Node"]:
+        value = self.get(key)
+        return [] if value is None else _objects(value, self.offset, f'"{key}"')
+
+    def timed_words(self, key: str) -> list[TimedCopy]:
+        return [
+            TimedCopy(
+                word.excerpt("text" if "text" in word and "word" not in word else "word"),
+                word.seconds("start"),
+                word.seconds("end"),
+                word.name("speaker"),
+            )
+            for word in self.children(key)
+        ]
+
+
+def parse_objects(source: str) -> list[Node]:
+    """The file's top objects: one, an array of them, one on each line, or back to back."""
+    decoder = _Decoder()
+    objects: list[Node] = []
+    position = _skip_space(source, 0)
+    while position < len(source):
+        try:
+            value, end = decoder.raw_decode(source, position)
+        except json.JSONDecodeError as error:
+            raise FormatError(
+                error.pos, f"not valid JSON: {error.msg.removesuffix(' at')}"
+            ) from None
+        except ValueError:
+            raise FormatError(position, "not valid JSON: a number is far too long") from None
+        objects += _objects(value if isinstance(value, list) else [value], position, "the file")
+        position = _skip_space(source, end)
+    return objects
+
+
+def json_speech(source: str) -> Speech:
+    """A file that writes its other letters as escapes gets its new marks that way too."""
+    ascii_only = source.isascii() and "\\u" in source
+    return Speech(source, lambda new, _: json.dumps(new, ensure_ascii=ascii_only)[1:-1])
+
+
+def _objects(value: object, offset: int, name: str) -> list[Node]:
+    if not isinstance(value, list) or not all(isinstance(item, Node) for item in value):
+        raise FormatError(offset, f"{name} should hold a list of JSON objects")
+    return value
+
+
+def _skip_space(source: str, position: int) -> int:
+    space = _BETWEEN_VALUES.match(source, position)
+    return space.end() if space else position
+
+
+class _Decoder(json.JSONDecoder):
+    """The standard library's Python scanner, whose parts can be replaced; its C one's cannot."""
+
+    def __init__(self) -> None:
+        super().__init__(object_pairs_hook=Node)
+        self._depth = 0
+        self.parse_string = self._string
+        self.parse_object = self._nested(json.decoder.JSONObject)  # type: ignore[attr-defined]
+        self.parse_array = self._nested(json.decoder.JSONArray)  # type: ignore[attr-defined]
+        self.scan_once = json.scanner.py_make_scanner(self)  # type: ignore[attr-defined]
+
+    @staticmethod
+    def _string(source: str, start: int, strict: bool) -> tuple[str, int]:
+        text, end = json.decoder.scanstring(source, start, strict)  # type: ignore[attr-defined]
+        value = _String(text)
+        value.offset, value.raw = start, source[start : end - 1]
+        return value, end
+
+    def _nested(self, parse: Callable[..., tuple[Any, int]]) -> Callable[..., tuple[Any, int]]:
+        def parse_within_limit(place: tuple[str, int], *arguments: Any) -> tuple[Any, int]:
+            self._depth += 1
+            if self._depth > DEEPEST_NESTING:
+                raise FormatError(place[1], f"JSON nested deeper than {DEEPEST_NESTING} levels")
+            value, end = parse(place, *arguments)
+            self._depth -= 1
+            if isinstance(value, Node):
+                value.offset = place[1]
+            return value, end
+
+        return parse_within_limit

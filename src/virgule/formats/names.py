@@ -1,0 +1,17 @@
+"""The formats' names and suffixes. Light to import, for the command line's help."""
+
+from typing import Literal
+
+InputFormat = Literal[
+    "txt", "srt", "vtt", "youtube", "whisper", "whisper.cpp", "vosk", "nemo", "ctm"
+]
+OutputFormat = Literal["txt", "sentences", "json", "srt", "vtt"]
+
+OUTPUT_SUFFIXES = {
+    "txt": ".txt",
+    "sentences": ".txt",
+    "json": ".json",
+    "srt": ".srt",
+    "vtt": ".vtt",
+}
+INPUT_SUFFIXES = (".txt", ".text", ".srt", ".vtt", ".json", ".jsonl", ".ctm")

@@ -1,0 +1,42 @@
+"""A list of timed words, as a program has them from its recognizer."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from virgule.errors import InputError
+from virgule.formats.excerpt import Excerpt
+from virgule.formats.speech import Speech
+
+
+def read(words: Iterable[Any]) -> Speech:
+    if isinstance(words, str):
+        raise TypeError("words must be a list of timed words, not a str")
+    speech = Speech("")
+    for index, word in enumerate(words):
+        try:
+            text, start, end, speaker = _fields(word)
+        except (TypeError, ValueError, OverflowError):
+            raise InputError(
+                f"word {index} is {word!r}; expected its text, start and end in seconds"
+            ) from None
+        speech.set_speaker(None if speaker is None else str(speaker))
+        speech.say_timed(Excerpt.literal(text, 0), start, end)
+    return speech
+
+
+def _fields(word: Any) -> tuple[str, float | None, float | None, object]:
+    def get(key: str) -> Any:
+        return word.get(key) if isinstance(word, Mapping) else getattr(word, key, None)
+
+    text = get("text") if get("word") is None else get("word")
+    start, end, rest = get("start"), get("end"), [get("speaker")]
+    if text is None and isinstance(word, tuple | list):
+        text, start, end, *rest = word
+    if not isinstance(text, str):
+        raise TypeError
+    return text, _seconds(start), _seconds(end), next(iter(rest), None)
+
+
+def _seconds(value: Any) -> float | None:
+    return None if value is None or not math.isfinite(float(value)) else float(value)

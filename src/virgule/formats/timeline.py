@@ -1,0 +1,38 @@
+"""Times for any place in a text, from the few places whose times are known."""
+
+from bisect import bisect_left, bisect_right
+
+
+class Timeline:
+    def __init__(self) -> None:
+        self._offsets: list[int] = []
+        self._seconds: list[float] = []
+
+    def __bool__(self) -> bool:
+        return bool(self._offsets)
+
+    @property
+    def latest(self) -> float:
+        return max(self._seconds)
+
+    def pin(self, offset: int, seconds: float | None) -> None:
+        """Pins come in the order of the text. At one offset, an end comes before a start."""
+        if seconds is not None and (not self._offsets or offset >= self._offsets[-1]):
+            self._offsets.append(offset)
+            self._seconds.append(seconds)
+
+    def is_pinned(self, offset: int) -> bool:
+        return bisect_left(self._offsets, offset) < bisect_right(self._offsets, offset)
+
+    def span(self, start: int, end: int) -> tuple[float, float]:
+        """When the text between two offsets is spoken, to the millisecond."""
+        first = self._at(start, bisect_right(self._offsets, start))
+        last = self._at(end, bisect_left(self._offsets, end))
+        return round(first, 3), round(max(first, last), 3)
+
+    def _at(self, offset: int, after: int) -> float:
+        if after in (0, len(self._offsets)):
+            return self._seconds[-1 if after else 0]
+        left, right = self._offsets[after - 1], self._offsets[after]
+        early, late = self._seconds[after - 1], self._seconds[after]
+        return early + (late - early) * (offset - left) / (right - left)

@@ -1,0 +1,179 @@
+"""The public entry points for files and for timed words."""
+
+import os
+import warnings
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, get_args
+
+import regex
+
+from virgule.errors import InputError
+from virgule.formats import srt, timedwords, vtt
+from virgule.formats.encoding import Decoded
+from virgule.formats.names import InputFormat, OutputFormat
+from virgule.formats.recut import CueLayout, recut
+from virgule.formats.source import Source, open_path
+from virgule.formats.timing import with_times
+from virgule.progress import Progress, no_progress
+from virgule.restorer import Restorer, default_restorer
+from virgule.result import Result, Sentence
+from virgule.storage import write_atomically
+from virgule.text.words import needs_space
+
+_WORDS = "words"
+_SUBTITLE_WRITERS = {"srt": srt.write, "vtt": vtt.write}
+_LINE_BREAK = regex.compile(r"\s*[\n\r\v\f\x85\u2028\u2029]\s*")
+
+
+class Transcript:
+    """A restored file or word list, from `restore_file` or `restore_words`."""
+
+    def __init__(
+        self, source: Source, restorer: Restorer, replaces: bool, progress: Progress = no_progress
+    ) -> None:
+        self._source = source
+        speech = source.speech
+        plan = restorer._plan(
+            source.decoded.text if speech is None else speech.visible_text,
+            source.lang,
+            replace=replaces,
+            fixed_spaces=() if speech is None else speech.fixed_spaces,
+            progress=progress,
+        )
+        self._plan = plan if speech is None else replace(plan, source=speech.text)
+
+    @property
+    def format(self) -> str:
+        """The input's format, such as `srt` or `whisper`."""
+        return self._source.format
+
+    @cached_property
+    def result(self) -> Result:
+        """The text, sentences and words, with times and speakers where the input has them."""
+        speech = self._source.speech
+        return self._plan.result() if speech is None else with_times(self._plan, speech)
+
+    def render(
+        self,
+        to: OutputFormat | None = None,
+        *,
+        resegment: bool = False,
+        layout: CueLayout | None = None,
+        times: bool = False,
+    ) -> str:
+        """The transcript in its own format with only the text edited, or converted `to` another.
+
+        Args:
+            resegment: Cut new cues even when subtitles keep their format.
+            layout: The limits of new cues.
+            times: Put the start, end and speaker before each line of `txt` or `sentences`.
+        """
+        self._check(to, resegment, times)
+        speech, target = self._source.speech, to or self.format
+        if self._keeps_format(to, resegment) and speech is not None:
+            return speech.rewritten(self._plan.edits)
+        if target in _SUBTITLE_WRITERS:
+            return self._subtitles(target, layout or CueLayout())
+        if target == "json":
+            return self.result.to_json() + "\n"
+        if times or target == "sentences":
+            return "".join(_line(sentence, times) for sentence in self.result.sentences)
+        return self._plan.text + ("\n" if speech is not None and self._plan.text else "")
+
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        to: OutputFormat | None = None,
+        *,
+        resegment: bool = False,
+        layout: CueLayout | None = None,
+        times: bool = False,
+    ) -> None:
+        """Writes what `render` gives, atomically.
+
+        A timed file that keeps its format keeps its encoding too; all else is UTF-8.
+        """
+        text = self.render(to, resegment=resegment, layout=layout, times=times)
+        write_atomically(Path(path), self._encode(text, to, resegment, any_encoding=True))
+
+    def _encode(self, text: str, to: str | None, resegment: bool, any_encoding: bool) -> bytes:
+        decoded = self._source.decoded
+        if self._keeps_format(to, resegment) and (any_encoding or decoded.encoding == "utf-8"):
+            try:
+                return decoded.byte_order_mark + text.encode(decoded.encoding, "surrogateescape")
+            except UnicodeEncodeError:
+                message = (
+                    f"{decoded.encoding} lacks a character that was added, so UTF-8 is written"
+                )
+                warnings.warn(f"{self._source.name}: {message}", stacklevel=3)
+        return text.encode(errors="backslashreplace")
+
+    def _keeps_format(self, to: str | None, resegment: bool) -> bool:
+        return to in (None, self.format) and not resegment and self.format not in ("txt", _WORDS)
+
+    def _check(self, to: str | None, resegment: bool, times: bool) -> None:
+        name = self._source.name
+        if to is not None and to not in get_args(OutputFormat):
+            raise InputError(f"unknown output {to!r}: use {', '.join(get_args(OutputFormat))}")
+        if resegment and (to or self.format) not in _SUBTITLE_WRITERS:
+            raise InputError(
+                f"{name}: --resegment makes subtitles, so it needs --to srt or --to vtt"
+            )
+        if times and to not in ("txt", "sentences"):
+            raise InputError(f"{name}: --times goes with --to txt or --to sentences")
+
+    def _subtitles(self, target: str, layout: CueLayout) -> str:
+        speech, write = self._source.speech, _SUBTITLE_WRITERS[target]
+        if not self._plan.text.strip():
+            return write([])
+        if speech is None or not speech.timeline:
+            raise InputError(f"{self._source.name} has no times, which subtitles need")
+        if speech.recordings > 1:
+            raise InputError(
+                f"{self._source.name} holds {speech.recordings} recordings, and a subtitle file "
+                "is for one: split it by recording first"
+            )
+        return write(recut(self._plan, self.result, speech.timeline, layout))
+
+
+def restore_file(
+    path: str | os.PathLike[str],
+    lang: str | None = None,
+    *,
+    restorer: Restorer | None = None,
+    format: InputFormat | None = None,
+    encoding: str | None = None,
+    replace: bool = False,
+) -> Transcript:
+    """Restores a text, subtitle or recognizer file. Its format and encoding are detected."""
+    source = open_path(Path(path), lang, format, encoding)
+    return Transcript(source, restorer or default_restorer(), replace)
+
+
+def restore_words(
+    words: Iterable[Any],
+    lang: str | None = None,
+    *,
+    restorer: Restorer | None = None,
+    replace: bool = False,
+) -> Transcript:
+    """Restores timed words.
+
+    Each is a tuple `(text, start, end)` or `(text, start, end, speaker)`, or a mapping or
+    object with `word` (or `text`), `start`, `end` and perhaps `speaker`. A time may be None.
+    """
+    source = Source("the word list", Decoded(""), _WORDS, timedwords.read(words), lang)
+    return Transcript(source, restorer or default_restorer(), replace)
+
+
+def _line(sentence: Sentence, times: bool) -> str:
+    text, *rest = _LINE_BREAK.split(sentence.text)
+    for line in rest:
+        text += " " + line if needs_space(text, line) else line
+    if not times:
+        return text + "\n"
+    clock = ("" if time is None else f"{time:.3f}" for time in (sentence.start, sentence.end))
+    return "\t".join([*clock, " ".join((sentence.speaker or "").split()), text]) + "\n"

@@ -1,0 +1,1 @@
+"""Finding, building, caching and validating models."""

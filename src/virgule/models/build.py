@@ -1,0 +1,75 @@
+"""Builds a runnable model folder from an adapter and its encoder."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+
+from virgule.errors import ModelError
+from virgule.models.config import ADAPTER_FILE, CONFIG_FILE, LEXICON_FILE, ModelConfig, read_json
+from virgule.models.folder import (
+    EMBEDDING_SCALES_FILE,
+    EMBEDDINGS_FILE,
+    TOKENIZER_FILE,
+    graph_file,
+    seal,
+)
+from virgule.models.graph import GraphWriter, can_write
+from virgule.models.locate import encoder_file
+from virgule.models.quantize import quantize_rows
+from virgule.models.weights import Weights
+from virgule.progress import progress_bar
+
+_WORD_EMBEDDINGS = "encoder.embeddings.word_embeddings.weight"
+_ROWS_AT_ONCE = 8192
+
+
+def build(source: Path, target: Path, *, quantized: bool = True) -> None:
+    """Fills the empty folder `target`."""
+    # Copied first and read from the copies, since a run may be writing a better adapter.
+    for name in (CONFIG_FILE, LEXICON_FILE, ADAPTER_FILE):
+        if not (source / name).is_file():
+            raise ModelError(f"{source} is not a whole model: it has no {name}")
+        shutil.copyfile(source / name, target / name)
+    config = ModelConfig.load(source)
+    architecture = read_json(encoder_file(config, "config.json"))
+    if not can_write(architecture):
+        raise ModelError(
+            f"{source} has a {architecture.get('model_type')} encoder, which only the trainer "
+            "can turn into ONNX: let `virgule train` finish its run"
+        )
+    tokenizer = source / TOKENIZER_FILE
+    if not tokenizer.is_file():
+        tokenizer = encoder_file(config, TOKENIZER_FILE)
+    shutil.copyfile(tokenizer, target / TOKENIZER_FILE)
+    weights = Weights(encoder_file(config, "model.safetensors"), target / ADAPTER_FILE)
+    with progress_bar("Building the model") as progress:
+        layers = GraphWriter(weights, architecture, config, quantized).layers()
+        for done, graphs in enumerate(layers, 1):
+            for size, graph in graphs.items():
+                (target / graph_file(size)).write_bytes(graph)
+            progress(done / (max(config.depths.values()) + 1))
+        _write_embeddings(weights, target, quantized)
+    seal(target, "int8" if quantized else "float32")
+
+
+def _write_embeddings(weights: Weights, target: Path, quantized: bool) -> None:
+    """They stay outside the graph, mapped from disk, so only the rows in use take memory."""
+    rows = weights.rows(_WORD_EMBEDDINGS)
+    count, hidden = rows.get_shape()
+    table = np.empty((count, hidden), np.int8 if quantized else np.float32)
+    scales = np.ones(count, np.float32)
+    for start in range(0, count, _ROWS_AT_ONCE):
+        span = slice(start, min(start + _ROWS_AT_ONCE, count))
+        block = np.asarray(rows[span], dtype=np.float32)
+        if quantized:
+            table[span], scales[span] = quantize_rows(block)
+        else:
+            table[span] = block
+    for name, array in ((EMBEDDINGS_FILE, table), (EMBEDDING_SCALES_FILE, scales)):
+        # np.save reports a full disk without saying so.
+        with (target / name).open("wb") as file:
+            np.lib.format.write_array_header_1_0(
+                file, np.lib.format.header_data_from_array_1_0(array)
+            )
+            file.write(array.data)

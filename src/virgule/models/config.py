@@ -1,0 +1,93 @@
+"""`virgule.json` and `lexicon.json`: the small files of every model folder."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from virgule.errors import ModelError
+from virgule.storage import write_atomically
+from virgule.text.lexicon import Lexicon
+
+FORMAT_VERSION = 1
+CONFIG_FILE = "virgule.json"
+LEXICON_FILE = "lexicon.json"
+ADAPTER_FILE = "adapter.safetensors"
+DEFAULT_MODEL = Path(__file__).parent / "default"
+SIZES = ("small", "medium", "base")
+
+
+@dataclass(frozen=True)
+class SpecialTokens:
+    start: int
+    end: int
+    cut: int
+    unknown: int
+    padding: int
+
+
+@dataclass(frozen=True)
+class ModelConfig:
+    encoder: str
+    """A hub id or a folder."""
+    revision: str | None
+    depths: dict[str, int]
+    """For each size, the layer that its head reads."""
+    window: int
+    """The most tokens that the model saw at once in training."""
+    rank: int
+    """Of the low-rank adapter; 0 when every weight was tuned."""
+    head_width: int
+    languages: list[str]
+    special: SpecialTokens
+    training: dict[str, Any] = field(default_factory=dict)
+    """A record of the run, for people to read."""
+
+    def save(self, folder: Path) -> None:
+        content = {"format_version": FORMAT_VERSION, **asdict(self)}
+        write_atomically(folder / CONFIG_FILE, (json.dumps(content, indent=2) + "\n").encode())
+
+    @classmethod
+    def load(cls, folder: Path) -> "ModelConfig":
+        path = folder / CONFIG_FILE
+        content = read_json(path)
+        version = content.pop("format_version", None)
+        if version != FORMAT_VERSION:
+            raise ModelError(
+                f"{path} has format version {version}, and this Virgule reads version "
+                f"{FORMAT_VERSION}: upgrade Virgule"
+            )
+        try:
+            config = cls(**content | {"special": SpecialTokens(**content["special"])})
+            counts = [config.window - 8, config.head_width, *config.depths.values()]
+            if not config.depths or not set(config.depths) <= set(SIZES) or min(counts) < 1:
+                raise TypeError("its sizes or its window are out of range")
+        except (KeyError, TypeError, AttributeError) as error:
+            raise ModelError(f"{path} is not a Virgule model's settings: {error}") from None
+        return config
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    try:
+        content = json.loads(path.read_text(encoding="utf-8"))
+    except FileNotFoundError:
+        raise ModelError(f"{path.parent} is not a whole model: it has no {path.name}") from None
+    except (OSError, ValueError) as error:
+        raise ModelError(f"cannot read {path}: {error}") from None
+    if not isinstance(content, dict):
+        raise ModelError(f"cannot read {path}: it holds no JSON object")
+    return content
+
+
+def save_lexicon(lexicon: Lexicon, folder: Path) -> None:
+    content = {"spellings": lexicon.spellings, "suffixes": sorted(lexicon.suffixes)}
+    text = json.dumps(content, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
+    write_atomically(folder / LEXICON_FILE, (text + "\n").encode())
+
+
+def load_lexicon(folder: Path) -> Lexicon:
+    content = read_json(folder / LEXICON_FILE)
+    try:
+        return Lexicon(dict(content["spellings"]), set(content["suffixes"]))
+    except (KeyError, TypeError, ValueError) as error:
+        raise ModelError(f"{folder / LEXICON_FILE} is damaged: {error}") from None

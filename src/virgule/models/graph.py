@@ -1,0 +1,127 @@
+"""Writes a BERT-family encoder and its heads as ONNX, with no PyTorch.
+
+A graph takes one window: `embeddings` (1, tokens, hidden) and `positions` (words, 3), which
+holds each word's first token, last token and next token. It gives `scores` (words, columns).
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from onnx import NodeProto, TensorProto, helper, numpy_helper
+
+from virgule.models.config import ModelConfig
+from virgule.models.quantize import quantize_columns, smoothing_factors
+from virgule.models.weights import Floats, Weights
+from virgule.text.labels import COLUMNS
+
+_FUSED = "com.microsoft"
+_ROBERTAS = ("roberta", "xlm-roberta", "camembert")
+
+
+def can_write(architecture: dict[str, Any]) -> bool:
+    """Whether this module knows the encoder that a `config.json` describes."""
+    return (
+        architecture.get("model_type") in ("bert", *_ROBERTAS)
+        and architecture.get("hidden_act", "gelu") == "gelu"
+        and architecture.get("position_embedding_type", "absolute") == "absolute"
+    )
+
+
+class GraphWriter:
+    def __init__(
+        self, weights: Weights, architecture: dict[str, Any], config: ModelConfig, quantized: bool
+    ) -> None:
+        self._weights, self._architecture = weights, architecture
+        self._config, self._quantized = config, quantized
+        self._epsilon = architecture.get("layer_norm_eps", 1e-12)
+        self._nodes: list[NodeProto] = []
+        self._constants: list[TensorProto] = []
+
+    def layers(self) -> Iterator[dict[str, bytes]]:
+        """Adds one layer at each step, and yields the models of the sizes that end there."""
+        states = self._embed()
+        for layer in range(max(self._config.depths.values())):
+            states = self._layer(states, f"encoder.encoder.layer.{layer}")
+            sizes = [size for size, depth in self._config.depths.items() if depth == layer + 1]
+            yield {size: self._with_head(states, f"heads.{size}") for size in sizes}
+
+    def _embed(self) -> str:
+        weights, prefix = self._weights, "encoder.embeddings"
+        is_roberta = self._architecture["model_type"] in _ROBERTAS
+        first = self._architecture.get("pad_token_id", 1) + 1 if is_roberta else 0
+        table = weights[f"{prefix}.position_embeddings.weight"][first : first + self._config.window]
+        table = table + weights[f"{prefix}.token_type_embeddings.weight"][0]
+        length = self._node("Shape", "embeddings", start=1, end=2)
+        zero, one = np.array([0], np.int64), np.array([1], np.int64)
+        placed = self._node("Slice", table[None], zero, length, one)
+        return self._add_and_norm("embeddings", placed, f"{prefix}.LayerNorm")
+
+    def _layer(self, states: str, prefix: str) -> str:
+        attention = f"{prefix}.attention"
+        projections = [f"{attention}.self.{role}" for role in ("query", "key", "value")]
+        packed = self._linear(states, *projections)
+        parts = [f"{packed}.{index}" for index in range(3)]
+        self._nodes.append(helper.make_node("Split", [packed], parts, axis=2))
+        heads = self._architecture["num_attention_heads"]
+        mixed = self._node("MultiHeadAttention", *parts, domain=_FUSED, num_heads=heads)
+        mixed = self._linear(mixed, f"{attention}.output.dense")
+        states = self._add_and_norm(mixed, states, f"{attention}.output.LayerNorm")
+        inner = self._linear(states, f"{prefix}.intermediate.dense")
+        outer = self._linear(self._node("Gelu", inner, domain=_FUSED), f"{prefix}.output.dense")
+        return self._add_and_norm(outer, states, f"{prefix}.output.LayerNorm")
+
+    def _linear(self, inputs: str, *names: str) -> str:
+        """The named layers, which share their input, as one product."""
+        layers = [self._weights.linear(name) for name in names]
+        weight = np.concatenate([matrix for matrix, _ in layers], axis=1)
+        bias = np.concatenate([bias for _, bias in layers])
+        if not self._quantized:
+            return self._float_linear(inputs, weight, bias)
+        factors = smoothing_factors(self._weights[f"{names[0]}.input_range"], weight)
+        integers, scales = quantize_columns(weight * factors[:, None])
+        smoothed = self._node("Mul", inputs, 1 / factors)
+        return self._node(
+            "DynamicQuantizeMatMul", smoothed, integers, scales, "", bias, domain=_FUSED
+        )
+
+    def _float_linear(self, inputs: str, weight: Floats, bias: Floats) -> str:
+        return self._node("Add", self._node("MatMul", inputs, weight), bias)
+
+    def _add_and_norm(self, inputs: str, skip: str, name: str) -> str:
+        gain, bias = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
+        return self._node(
+            "SkipLayerNormalization", inputs, skip, gain, bias, domain=_FUSED, epsilon=self._epsilon
+        )
+
+    def _with_head(self, states: str, prefix: str) -> bytes:
+        trunk_nodes, trunk_constants = len(self._nodes), len(self._constants)
+        hidden = self._architecture["hidden_size"]
+        features = self._node("Gather", states, "positions", axis=1)
+        features = self._node("Reshape", features, np.array([-1, 3 * hidden], np.int64))
+        inner = self._float_linear(features, *self._weights.linear(f"{prefix}.inner"))
+        inner = self._node("Gelu", inner, domain=_FUSED)
+        self._float_linear(inner, *self._weights.linear(f"{prefix}.outer"))
+        self._nodes[-1].output[0] = "scores"
+        inputs = [
+            helper.make_tensor_value_info("embeddings", TensorProto.FLOAT, [1, "tokens", hidden]),
+            helper.make_tensor_value_info("positions", TensorProto.INT64, ["words", 3]),
+        ]
+        output = helper.make_tensor_value_info("scores", TensorProto.FLOAT, ["words", COLUMNS])
+        graph = helper.make_graph(self._nodes, "virgule", inputs, [output], self._constants)
+        operators = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
+        model = helper.make_model(graph, opset_imports=operators, ir_version=8)
+        del self._nodes[trunk_nodes:], self._constants[trunk_constants:]
+        return bytes(model.SerializeToString())
+
+    def _node(self, operator: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
+        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
+        output = f"{operator}_{len(self._nodes)}"
+        self._nodes.append(helper.make_node(operator, names, [output], **attributes))
+        return output
+
+    def _constant(self, value: NDArray[Any]) -> str:
+        name = f"constant_{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(value, name))
+        return name

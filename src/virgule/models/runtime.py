@@ -1,0 +1,63 @@
+"""A built model, loaded and ready to score one window at a time."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from virgule.errors import InputError, ModelError
+from virgule.models.config import ModelConfig, load_lexicon
+from virgule.models.folder import EMBEDDING_SCALES_FILE, EMBEDDINGS_FILE, TOKENIZER_FILE, graph_file
+
+onnxruntime.disable_telemetry_events()
+
+
+class Model:
+    def __init__(self, folder: Path, size: str) -> None:
+        self.config = ModelConfig.load(folder)
+        if size not in self.config.depths:
+            raise InputError(
+                f"this model has no size {size!r}: use {', '.join(self.config.depths)}"
+            )
+        self.lexicon = load_lexicon(folder)
+        options = onnxruntime.SessionOptions()
+        # Threads work on separate windows, which scales better than sharing one.
+        options.intra_op_num_threads = 1
+        # A memory plan is kept for each input shape, so plans would pile up.
+        options.enable_mem_pattern = False
+        options.log_severity_level = 4
+        path = folder / TOKENIZER_FILE
+        try:
+            self.tokenizer = Tokenizer.from_file(os.fspath(path))
+            path = folder / graph_file(size)
+            self._session = onnxruntime.InferenceSession(
+                path, options, providers=["CPUExecutionProvider"]
+            )
+            self._takes_ids = self._session.get_inputs()[0].name == "ids"
+            if not self._takes_ids:
+                path = folder / EMBEDDINGS_FILE
+                self._embeddings = np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
+                path = folder / EMBEDDING_SCALES_FILE
+                self._scales = np.load(path, allow_pickle=False)
+        except Exception as error:  # Both libraries raise plain Exception for a damaged file.
+            raise ModelError(f"cannot load {path}: {error}") from None
+        self.tokenizer.no_truncation()
+        self.tokenizer.no_padding()
+
+    def run(self, ids: Sequence[int], positions: NDArray[np.int64]) -> NDArray[np.float32]:
+        """Raw scores for the words at `positions`.
+
+        Always one window a call: activations are scaled by their largest value, so a
+        neighbour in a batch would change the result.
+        """
+        tokens = np.array([ids], dtype=np.int64)
+        if self._takes_ids:
+            inputs = {"ids": tokens}
+        else:
+            inputs = {"embeddings": self._embeddings[tokens] * self._scales[tokens][..., None]}
+        scores: NDArray[np.float32] = self._session.run(None, inputs | {"positions": positions})[0]
+        return scores

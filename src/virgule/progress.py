@@ -1,0 +1,40 @@
+"""Progress bars on standard error."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+Progress = Callable[[float], None]
+"""Takes the share of the work that is done, from 0 to 1."""
+
+_QUIET_SECONDS = 1.0
+
+
+def no_progress(_: float) -> None:
+    pass
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Progress]:
+    """A bar that shows only on a terminal, and only once the work has proved long."""
+    if sys.stderr is None or not sys.stderr.isatty():
+        yield no_progress
+        return
+    from rich.console import Console
+    from rich.progress import Progress as Bars
+
+    bars = Bars(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task = bars.add_task(description, total=1)
+    started = time.monotonic()
+
+    def update(share: float) -> None:
+        bars.update(task, completed=share)
+        if time.monotonic() - started > _QUIET_SECONDS:
+            bars.start()
+
+    try:
+        yield update
+    finally:
+        if bars.live.is_started:
+            bars.stop()

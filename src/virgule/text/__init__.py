@@ -1,0 +1,1 @@
+"""Words, labels, edits and languages, shared by training, evaluation and inference."""

@@ -1,0 +1,111 @@
+"""Turns punctuated text into bare text, and keeps what was taken away as labels."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import regex
+
+from virgule.text.casing import APOSTROPHES, case_of, lower, split_suffix
+from virgule.text.labels import SENTENCE_ENDS, SUFFIX_CLASSES, Case, Mark
+from virgule.text.languages import Language
+from virgule.text.words import Word, split_words, written_mark
+
+Joint = Literal["keep", "space", "drop"]
+
+_HYPHEN = regex.compile(r"(?<=\p{L})-(?=\p{L})")
+_FRESH_START = regex.compile(r"[\n:\"“‘«(]")
+
+
+@dataclass(frozen=True, slots=True)
+class Stripping:
+    """What to leave of a word's written form. The defaults leave what a recognizer would."""
+
+    keep_mark: bool = False
+    keep_case: Literal["none", "names", "all"] = "none"
+    keep_dots: bool = True
+    hyphens: Joint = "keep"
+    apostrophes: Joint = "keep"
+    pause_as_space: bool = False
+    """A Chinese mark leaves a space, as in subtitles."""
+
+
+@dataclass(frozen=True, slots=True)
+class Labelled:
+    """A word of bare text with its right answers."""
+
+    start: int
+    end: int
+    mark: Mark
+    case: Case | None = None
+    suffix: int = 0
+    opens: bool = False
+    """Its place may be the only reason for its capital."""
+    unmarked_line_end: bool = False
+    """A heading or a cut line, where having no mark says nothing about speech."""
+
+
+def strip_text(
+    text: str, language: Language, choose: Callable[[Word], Stripping]
+) -> tuple[str, list[Labelled]]:
+    """Bare text as one paragraph, with `choose` saying how far to strip each word."""
+    words = split_words(text, language)
+    pieces: list[str] = []
+    labels: list[Labelled] = []
+    position, opens = 0, True
+    for word, following in zip(words, [*words[1:], None], strict=False):
+        stripping = choose(word)
+        mark = written_mark(word, following, language)
+        parts = _parts(word, stripping, language)
+        for index, (written, join, suffix) in enumerate(parts):
+            last = index == len(parts) - 1
+            case = None if word.verbatim or word.han else case_of(written)
+            if suffix:
+                case = case_of(written[:-suffix])
+            keeps_case = stripping.keep_case == "all" or (
+                stripping.keep_case == "names" and not (opens and case == Case.FIRST)
+            )
+            bare = written if keeps_case else lower(written, language)
+            label = Labelled(
+                position,
+                position + len(bare),
+                mark if last else join,
+                case,
+                suffix if suffix < SUFFIX_CLASSES and language.suffix_apostrophe else 0,
+                opens,
+                last and not mark and (following is None or "\n" in word.gap),
+            )
+            labels.append(label)
+            pieces.append(bare + (_gap(word, following, stripping) if last else " "))
+            position += len(pieces[-1])
+            opens = False
+        opens = mark in SENTENCE_ENDS or _FRESH_START.search(word.gap) is not None
+    return "".join(pieces), labels
+
+
+def _parts(word: Word, stripping: Stripping, language: Language) -> list[tuple[str, Mark, int]]:
+    """The pieces a word falls into: text, join to the next piece, length of a glued suffix."""
+    text = word.text
+    if word.abbreviation and not stripping.keep_dots:
+        text = text.replace(".", "")
+    if word.han or text.isalpha():
+        return [(text, Mark.NONE, 0)]
+    stem, suffix = split_suffix(text)
+    if stripping.apostrophes == "keep" or any(glyph in stem for glyph in APOSTROPHES):
+        stem, suffix = text, ""
+    splits = stripping.hyphens == "space" and not word.verbatim
+    *heads, stem = _HYPHEN.split(stem) if splits else [stem]
+    parts = [(head, Mark.HYPHEN, 0) for head in heads]
+    if suffix and stripping.apostrophes == "space":
+        return [*parts, (stem, Mark.APOSTROPHE, 0), (suffix, Mark.NONE, 0)]
+    return [*parts, (stem + suffix, Mark.NONE, len(suffix))]
+
+
+def _gap(word: Word, following: Word | None, stripping: Stripping) -> str:
+    if stripping.keep_mark:
+        return regex.sub(r"\s+", " ", word.gap)
+    if following is None:
+        return ""
+    if word.han or following.han:
+        return " " if stripping.pause_as_space and word.mark else ""
+    return " "

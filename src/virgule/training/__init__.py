@@ -1,0 +1,1 @@
+"""Training. The only part of Virgule that imports PyTorch."""

@@ -1,0 +1,35 @@
+"""Moves trained weights between a network and a model folder."""
+
+from pathlib import Path
+
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+
+from virgule.errors import ModelError
+from virgule.models.config import ADAPTER_FILE, FORMAT_VERSION, ModelConfig, save_lexicon
+from virgule.storage import atomic_file
+from virgule.text.lexicon import Lexicon
+from virgule.training.network import Network
+
+
+def save_model(
+    folder: Path, network: Network, ranges: dict[str, Tensor], config: ModelConfig, lexicon: Lexicon
+) -> None:
+    tensors = {name: t.detach().half().cpu() for name, t in (network.trained() | ranges).items()}
+    save_lexicon(lexicon, folder)
+    with atomic_file(folder / ADAPTER_FILE) as partial:
+        save_file(tensors, partial, {"format_version": str(FORMAT_VERSION)})
+    config.save(folder)
+
+
+def load_adapter(folder: Path, network: Network) -> None:
+    path = folder / ADAPTER_FILE
+    if not path.is_file():
+        raise ModelError(f"{folder} has no {ADAPTER_FILE}, so training cannot go on from it")
+    try:
+        tensors = load_file(path)
+        for name, weight in network.trained().items():
+            weight.data.copy_(tensors[name])
+    except (SafetensorError, KeyError, RuntimeError) as error:
+        raise ModelError(f"{path} is damaged or does not fit its encoder: {error}") from None

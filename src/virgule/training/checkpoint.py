@@ -1,0 +1,71 @@
+"""What a run keeps so that it can go on after a kill: one safetensors file."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+
+from virgule.errors import InputError, ModelError
+from virgule.storage import atomic_file
+from virgule.training.network import Network
+
+CHECKPOINT_FILE = "checkpoint.safetensors"
+CHECKPOINT_VERSION = "1"
+
+
+@dataclass
+class RunState:
+    fingerprint: str
+    """Of the settings and the text, which must not change within a run."""
+    step: int = 0
+    tokens: int = 0
+    seconds: float = 0.0
+    evaluations: int = 0
+    best: float = -1.0
+    loss_sum: float = 0.0
+    loss_steps: int = 0
+    history: list[dict[str, Any]] = field(default_factory=list)
+
+
+def save_checkpoint(
+    folder: Path, network: Network, optimizer: torch.optim.Optimizer, state: RunState
+) -> None:
+    tensors = {}
+    for name, weight in network.trained().items():
+        tensors[f"weight/{name}"] = weight.detach()
+        tensors |= {f"{key}/{name}": value for key, value in optimizer.state[weight].items()}
+    metadata = {"format_version": CHECKPOINT_VERSION, "state": json.dumps(asdict(state))}
+    with atomic_file(folder / CHECKPOINT_FILE) as partial:
+        save_file({k: v.cpu().contiguous() for k, v in tensors.items()}, partial, metadata)
+
+
+def load_checkpoint(
+    folder: Path, network: Network, optimizer: torch.optim.Optimizer, fingerprint: str
+) -> RunState:
+    path = folder / CHECKPOINT_FILE
+    try:
+        with safe_open(path, framework="pt") as file:
+            metadata = file.metadata() or {}
+            if metadata.get("format_version") != CHECKPOINT_VERSION:
+                raise ModelError(f"{path} has a format that this Virgule cannot read: upgrade it")
+            state = RunState(**json.loads(metadata["state"]))
+            if state.fingerprint != fingerprint:
+                raise InputError(
+                    f"{folder} holds a run with other settings or other text: repeat its "
+                    "command to resume it, or give a new output folder"
+                )
+            weights = network.trained()
+            for key in file.keys():  # noqa: SIM118
+                kind, name = key.split("/", 1)
+                tensor = file.get_tensor(key).to(weights[name].device, copy=True)
+                if kind == "weight":
+                    weights[name].data.copy_(tensor)
+                else:
+                    optimizer.state[weights[name]][kind] = tensor
+    except (SafetensorError, KeyError, TypeError, json.JSONDecodeError) as error:
+        raise ModelError(f"{path} is damaged: {error}") from None
+    return state

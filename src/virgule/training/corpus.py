@@ -1,0 +1,102 @@
+"""Loads a recipe's sources as train and dev text."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from random import Random
+
+from virgule.errors import InputError
+from virgule.formats.documents import read_documents, text_files
+from virgule.text.detect import detect_language
+from virgule.text.labels import MARK_OF_GLYPH
+from virgule.text.languages import Language, get_language
+from virgule.training.recipe import Data, Source
+
+_DEV_SHARE = 0.05
+_LONGEST_PIECE = 4000
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Documents of one source in one language."""
+
+    documents: list[str]
+    language: Language
+    weight: float
+    coarse: bool = False
+
+    @cached_property
+    def _cumulative_lengths(self) -> list[int]:
+        return list(accumulate(map(len, self.documents)))
+
+    @property
+    def characters(self) -> int:
+        return self._cumulative_lengths[-1]
+
+    def passage(self, random: Random, length: int) -> tuple[str, bool]:
+        """About `length` characters of running text, and whether they open a document."""
+        index = random.choices(range(len(self.documents)), cum_weights=self._cumulative_lengths)[0]
+        text = self.documents[index]
+        start = random.randrange(len(text)) - length // 4
+        start = max(min(start, len(text) - length // 2), 0)
+        text = text[start : start + length]
+        # Short documents are strung together, so that no window is mostly padding.
+        for following in self.documents[index + 1 : index + 20]:
+            if len(text) >= length:
+                break
+            text += "\n" + following[: length - len(text)]
+        return text, start == 0
+
+
+def load_corpora(data: Data) -> tuple[list[Corpus], list[Corpus]]:
+    """Train and dev text. With no dev file named at all, part of the text is held out."""
+    sources = [s for s in data.sources if data.terms is None or s.terms in data.terms]
+    if not sources:
+        raise InputError(f"no source has the terms {', '.join(data.terms or [])}")
+    root = Path(data.root)
+    train = [corpus for s in sources for corpus in _load(root / s.train, s)]
+    dev = [corpus for s in sources if s.dev for corpus in _load(root / s.dev, s)]
+    if dev:
+        return train, dev
+    halves = [_hold_out(corpus) for corpus in train]
+    dev = [held for _, held in halves if held.documents]
+    if not dev:
+        raise InputError("too little text to train on: give at least a few paragraphs")
+    return [kept for kept, _ in halves], dev
+
+
+def _load(path: Path, source: Source) -> list[Corpus]:
+    by_language: dict[Language, list[str]] = {}
+    for file in text_files(path):
+        for text in read_documents(file):
+            if text.strip():
+                language = get_language(source.lang) if source.lang else detect_language(text)
+                by_language.setdefault(language, []).append(text)
+    texts = [text for documents in by_language.values() for text in documents]
+    if not any(glyph in text for text in texts for glyph in MARK_OF_GLYPH):
+        raise InputError(f"{path} holds no punctuated text to learn from")
+    total = sum(map(len, texts))
+    return [
+        Corpus(documents, language, source.weight * sum(map(len, documents)) / total, source.coarse)
+        for language, documents in by_language.items()
+    ]
+
+
+def _hold_out(corpus: Corpus) -> tuple[Corpus, Corpus]:
+    size = min(_LONGEST_PIECE, max(corpus.characters // 20, 100))
+    pieces = [piece for text in corpus.documents for piece in _cut(text, size)]
+    period = min(round(1 / _DEV_SHARE), max(len(pieces), 2))
+    kept = [piece for index, piece in enumerate(pieces, 1) if index % period]
+    return replace(corpus, documents=kept), replace(corpus, documents=pieces[period - 1 :: period])
+
+
+def _cut(text: str, size: int) -> list[str]:
+    """Pieces of at least `size` characters, which end at a line's or a sentence's end."""
+    pieces, start = [], 0
+    while start < len(text):
+        ends = (text.find(end, start + size, start + 3 * size) for end in ("\n", ". ", "。"))
+        stop = min((end + 1 for end in ends if end >= 0), default=start + 3 * size)
+        pieces.append(text[start:stop])
+        start = stop
+    return [piece for piece in pieces if piece.strip()]

@@ -1,0 +1,42 @@
+"""Chooses where, and in which precision, to train."""
+
+import ctypes
+import platform
+
+import torch
+
+from virgule.errors import InputError
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+def choose_device(name: str) -> torch.device:
+    accelerator = torch.accelerator.current_accelerator(check_available=True)
+    if name == "auto":
+        return accelerator or torch.device("cpu")
+    try:
+        device = torch.device(name)
+    except RuntimeError:
+        raise InputError(f"unknown device {name!r}: use auto, cpu, cuda or mps") from None
+    if device.type != "cpu" and (accelerator is None or accelerator.type != device.type):
+        raise InputError(f"PyTorch finds no {device.type} device on this machine")
+    return device
+
+
+def choose_precision(name: str, device: torch.device) -> torch.dtype:
+    if name == "auto":
+        # Without native instructions bfloat16 is emulated, and far slower than float32.
+        native = {
+            "cpu": getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False),
+            "cuda": lambda: torch.cuda.is_bf16_supported(including_emulation=False),
+        }
+        name = "bfloat16" if device.type in native and native[device.type]() else "float32"
+    return torch.bfloat16 if name == "bfloat16" else torch.float32
+
+
+def keep_freed_memory() -> None:
+    """Stops glibc from returning activations to the kernel, which costs a tenth of each step."""
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_MMAP_THRESHOLD, 2**30)
+        libc.mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)

@@ -1,0 +1,52 @@
+"""A linear layer whose frozen weight gains a trainable low-rank term."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+
+class _LowRankProduct(torch.autograd.Function):
+    """Adds the low-rank term in place, which saves two passes over every activation."""
+
+    @staticmethod
+    def forward(
+        ctx: Any, inputs: Tensor, weight: Tensor, bias: Tensor, down: Tensor, up: Tensor
+    ) -> Tensor:
+        reduced = inputs @ down.T
+        ctx.save_for_backward(inputs, weight, down, up, reduced)
+        return torch.addmm(bias, inputs, weight.T).addmm_(reduced, up.T)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, Tensor, Tensor, Tensor]:
+        inputs, weight, down, up, reduced = ctx.saved_tensors
+        gradient = gradients[0].contiguous()
+        through_up = gradient @ up
+        to_inputs = (gradient @ weight).addmm_(through_up, down)
+        return to_inputs, None, gradient.sum(0), through_up.T @ inputs, (reduced.T @ gradient).T
+
+
+class LowRankLinear(nn.Module):
+    def __init__(self, linear: nn.Linear, rank: int, dtype: torch.dtype) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(linear.weight.detach().to(dtype), requires_grad=False)
+        has_bias = linear.bias is not None
+        bias = linear.bias.detach() if has_bias else torch.zeros(linear.out_features)
+        self.bias = nn.Parameter(bias, requires_grad=has_bias)
+        self.down = nn.Parameter(torch.empty(rank, linear.in_features))
+        self.up = nn.Parameter(torch.zeros(linear.out_features, rank))
+        nn.init.kaiming_uniform_(self.down, a=5**0.5)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        dtype = self.weight.dtype
+        flat = inputs.reshape(-1, inputs.shape[-1]).to(dtype)
+        trained = (tensor.to(dtype) for tensor in (self.bias, self.down, self.up))
+        outputs: Tensor = _LowRankProduct.apply(flat, self.weight, *trained)
+        return outputs.view(*inputs.shape[:-1], -1)
+
+
+def add_low_rank(encoder: nn.Module, rank: int, dtype: torch.dtype) -> None:
+    for parent in list(encoder.modules()):
+        for name, child in list(parent.named_children()):
+            if isinstance(child, nn.Linear):
+                setattr(parent, name, LowRankLinear(child, rank, dtype))

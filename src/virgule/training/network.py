@@ -1,0 +1,124 @@
+"""The encoder with its heads, and the loss."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from virgule.models.config import ModelConfig
+from virgule.text.labels import COLUMN_GROUPS, COLUMNS
+from virgule.training.examples import Example
+from virgule.training.lowrank import LowRankLinear, add_low_rank
+
+_SIZE_WEIGHTS = {"small": 0.4, "medium": 0.5, "base": 1.0}
+_GROUP_WEIGHTS = (1.0, 0.6, 0.4)
+
+
+@dataclass(frozen=True)
+class Batch:
+    ids: Tensor
+    attention: Tensor
+    positions: Tensor
+    """For each word, its first token, last token and next token in the flattened batch."""
+    answers: Tensor
+    """For each word and group of labels, a bit per right class."""
+
+    @classmethod
+    def of(cls, examples: Sequence[Example], padding: int, device: torch.device) -> "Batch":
+        # Few distinct shapes keep oneDNN's kernel cache small.
+        width = -(-max(len(example.ids) for example in examples) // 8) * 8
+        ids = [example.ids + [padding] * (width - len(example.ids)) for example in examples]
+        attention = [[column < len(e.ids) for column in range(width)] for e in examples]
+        words = [(row * width, t) for row, example in enumerate(examples) for t in example.targets]
+        positions = [(base + t.first, base + t.last, base + t.last + 1) for base, t in words]
+        answers = [(t.marks, t.cases, t.suffixes) for _, t in words]
+        filler = [(0, 0, 0)] * (-len(words) % 64 if words else 64)
+        tensors = (ids, attention, positions + filler, answers + filler)
+        return cls(*(torch.tensor(rows, dtype=torch.long, device=device) for rows in tensors))
+
+
+class Head(nn.Module):
+    def __init__(self, hidden: int, width: int) -> None:
+        super().__init__()
+        self.inner = nn.Linear(3 * hidden, width)
+        self.outer = nn.Linear(width, COLUMNS)
+
+    def forward(self, states: Tensor, positions: Tensor) -> Tensor:
+        features = states.flatten(0, 1).index_select(0, positions.flatten())
+        features = features.view(-1, self.inner.in_features)
+        scores: Tensor = self.outer(nn.functional.gelu(self.inner(features)))
+        return scores
+
+
+class Network(nn.Module):
+    def __init__(self, encoder: Any, config: ModelConfig, dtype: torch.dtype) -> None:
+        super().__init__()
+        self.encoder = encoder
+        self.depths = config.depths
+        self.compute_dtype = dtype
+        if config.rank:
+            encoder.requires_grad_(False)
+            add_low_rank(encoder, config.rank, dtype)
+            for module in encoder.modules():
+                if isinstance(module, nn.LayerNorm):
+                    module.requires_grad_(True)
+        # Most of a multilingual model is word embeddings that a run never sees.
+        encoder.get_input_embeddings().requires_grad_(False)
+        hidden = encoder.config.hidden_size
+        self.heads = nn.ModuleDict({size: Head(hidden, config.head_width) for size in self.depths})
+        # Dropout stays off: runs see each text about once, and it would spoil exact resumes.
+        self.eval()
+
+    def forward(self, batch: Batch) -> dict[str, Tensor]:
+        mixed = self.compute_dtype != torch.float32
+        with torch.autocast(batch.ids.device.type, torch.bfloat16, enabled=mixed):
+            states = self.encoder(
+                input_ids=batch.ids, attention_mask=batch.attention, output_hidden_states=True
+            ).hidden_states
+            return {
+                size: self.heads[size](states[depth], batch.positions).float()
+                for size, depth in self.depths.items()
+            }
+
+    def trained(self) -> dict[str, nn.Parameter]:
+        return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
+
+    @torch.no_grad()
+    def input_ranges(self, batches: Sequence[Batch]) -> dict[str, Tensor]:
+        """The largest input that each channel of each linear layer sees, for quantization."""
+        ranges: dict[str, Tensor] = {}
+
+        def watch(name: str, module: nn.Module) -> torch.utils.hooks.RemovableHandle:
+            def record(_: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+                largest = inputs[0].flatten(0, -2).abs().amax(0).float()
+                ranges[name] = torch.maximum(largest, ranges.get(name, largest))
+
+            return module.register_forward_pre_hook(record)
+
+        hooks = [
+            watch(f"encoder.{name}.input_range", module)
+            for name, module in self.encoder.named_modules()
+            if isinstance(module, nn.Linear | LowRankLinear)
+        ]
+        for batch in batches:
+            self(batch)
+        for hook in hooks:
+            hook.remove()
+        return ranges
+
+
+def loss_of(scores: dict[str, Tensor], batch: Batch) -> Tensor:
+    """Cross entropy against sets of right classes, summed over labels and heads."""
+    words = (batch.answers != 0).any(1).sum().clamp(min=1)
+    total = torch.zeros((), device=batch.ids.device)
+    for group, (columns, weight) in enumerate(zip(COLUMN_GROUPS, _GROUP_WEIGHTS, strict=True)):
+        answers = batch.answers[:, group, None]
+        classes = torch.arange(columns.stop - columns.start, device=answers.device)
+        # A word with no answer allows every class, and so costs nothing.
+        allowed = (answers >> classes & 1).bool() | (answers == 0)
+        for size, rows in scores.items():
+            logs = rows[:, columns].log_softmax(1).masked_fill(~allowed, -torch.inf)
+            total = total - weight * _SIZE_WEIGHTS[size] * logs.logsumexp(1).sum()
+    return total / words

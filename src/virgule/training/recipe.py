@@ -1,0 +1,103 @@
+"""A training run's settings, read from TOML. docs/training.md explains each key."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from virgule.errors import InputError
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Count = Annotated[int, Field(gt=0)]
+
+DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Source(_Table):
+    train: str
+    dev: str | None = None
+    lang: str | None = None
+    weight: Positive = 1.0
+    terms: str | None = None
+    coarse: bool = False
+    """The text has only commas, periods and question marks."""
+
+
+class Data(_Table):
+    root: str = "."
+    terms: list[str] | None = None
+    sources: Annotated[list[Source], Field(min_length=1)]
+
+
+class Model(_Table):
+    encoder: str = DEFAULT_ENCODER
+    revision: str | None = None
+    rank: Annotated[int, Field(ge=0)] = 32
+    head_width: Count = 256
+    depths: dict[Literal["small", "medium", "base"], Count] | None = None
+
+
+class Examples(_Table):
+    window: Annotated[int, Field(ge=16)] = 128
+    short: Share = 0.08
+    partly_punctuated: Share = 0.12
+
+
+class Augment(_Table):
+    share: Share = 0.08
+    rate: Share = 0.15
+    substitute: Share = 0.4
+    delete: Share = 0.4
+
+
+class Run(_Table):
+    minutes: Positive | None = None
+    tokens: Count | None = None
+    batch: Count = 8
+    learning_rate: Positive | None = None
+    warmup: Annotated[float, Field(ge=0, lt=1)] = 0.03
+    clip: Positive = 1.0
+    seed: Annotated[int, Field(ge=0)] = 0
+    evaluations: Count = 8
+    dev_windows: Count = 320
+    checkpoint_seconds: Annotated[float, Field(ge=0)] = 120
+    device: str = "auto"
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+
+
+class Recipe(_Table):
+    start_from: str | None = None
+    data: Data
+    model: Model = Model()
+    examples: Examples = Examples()
+    augment: Augment = Augment()
+    run: Run = Run()
+
+
+def read_recipe(path: Path) -> Recipe:
+    try:
+        content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except ValueError as error:
+        raise InputError(f"{path} is not a TOML recipe: {error}") from None
+    recipe = validate_recipe(content, str(path))
+    root = str((path.parent / Path(recipe.data.root).expanduser()).resolve())
+    return recipe.model_copy(update={"data": recipe.data.model_copy(update={"root": root})})
+
+
+def validate_recipe(content: object, name: str) -> Recipe:
+    try:
+        recipe = Recipe.model_validate(content)
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg'].lower()}" for e in error.errors())
+        raise InputError(f"{name}: {'; '.join(faults)}") from None
+    if recipe.augment.substitute + recipe.augment.delete > 1:
+        raise InputError(f"{name}: augment.substitute and augment.delete add up to more than 1")
+    return recipe

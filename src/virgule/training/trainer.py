@@ -1,0 +1,197 @@
+"""The training loop."""
+
+import hashlib
+import json
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+
+import torch
+from filelock import FileLock, Timeout
+
+from virgule.errors import InputError, ModelError
+from virgule.models.config import ModelConfig, load_lexicon
+from virgule.models.locate import find_model
+from virgule.storage import remove_partials, write_atomically
+from virgule.text.lexicon import count_lexicon
+from virgule.training.adapter import load_adapter, save_model
+from virgule.training.checkpoint import CHECKPOINT_FILE, RunState, load_checkpoint, save_checkpoint
+from virgule.training.corpus import Corpus, load_corpora
+from virgule.training.devscore import dev_scores
+from virgule.training.encoders import load_encoder
+from virgule.training.examples import Example, Sampler
+from virgule.training.hardware import choose_device, choose_precision, keep_freed_memory
+from virgule.training.network import Batch, Network, loss_of
+from virgule.training.recipe import Recipe
+
+HISTORY_FILE = "history.jsonl"
+_LOCK_FILE = ".lock"
+_CALIBRATION_WINDOWS = 48
+_DEFAULT_MINUTES = 20
+_DEFAULT_EPOCHS = 3
+_CHARACTERS_PER_TOKEN = 3.5
+
+
+def train(recipe: Recipe, folder: Path, report: Callable[[str], None]) -> None:
+    """Trains into `folder`, or goes on with the run that is there."""
+    resumes = (folder / HISTORY_FILE).exists()
+    if folder.is_file() or (not resumes and any(folder.glob("[!.]*"))):
+        raise InputError(f"{folder} is not empty and holds no run to resume: give a new folder")
+    corpora = load_corpora(recipe.data)
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(folder / _LOCK_FILE, timeout=0):
+            (folder / HISTORY_FILE).touch()
+            remove_partials(folder)
+            Trainer(recipe, *corpora, folder, report).run()
+    except Timeout:
+        raise InputError(f"another run is training into {folder}") from None
+
+
+class Trainer:
+    def __init__(
+        self,
+        recipe: Recipe,
+        corpora: list[Corpus],
+        dev: list[Corpus],
+        folder: Path,
+        report: Callable[[str], None],
+    ) -> None:
+        self.settings, self.folder, self.report = recipe.run, folder, report
+        self.device = choose_device(recipe.run.device)
+        torch.manual_seed(recipe.run.seed)
+        parent = find_model(recipe.start_from) if recipe.start_from else None
+        languages = sorted({corpus.language.code for corpus in corpora})
+        encoder, tokenizer, self.config = load_encoder(
+            recipe, ModelConfig.load(parent) if parent else None, languages, self.device
+        )
+        dtype = choose_precision(recipe.run.precision, self.device)
+        self.network = Network(encoder, self.config, dtype).to(self.device)
+        self.lexicon = count_lexicon((t, c.language) for c in corpora for t in c.documents)
+        if parent:
+            load_adapter(parent, self.network)
+            self.lexicon = load_lexicon(parent).merged(self.lexicon)
+        self.sampler = Sampler(
+            corpora, tokenizer, self.config.special, recipe.examples, recipe.augment
+        )
+        self.dev = self._batches(replace(self.sampler, corpora=dev), recipe.run.dev_windows)
+        self.calibration = self._batches(self.sampler, _CALIBRATION_WINDOWS)
+
+        usual_rate = (6e-4 if self.config.rank else 5e-5) / (3 if parent else 1)
+        self.peak_rate = recipe.run.learning_rate or usual_rate
+        self.minutes, self.tokens = recipe.run.minutes, recipe.run.tokens
+        if self.minutes is None and self.tokens is None:
+            characters = sum(corpus.characters for corpus in corpora)
+            self.minutes = _DEFAULT_MINUTES
+            self.tokens = round(_DEFAULT_EPOCHS * characters / _CHARACTERS_PER_TOKEN)
+        self.optimizer = torch.optim.AdamW(
+            self.network.trained().values(), betas=(0.9, 0.98), weight_decay=0.0, fused=True
+        )
+        self.state = RunState(_fingerprint(recipe, corpora))
+        if (folder / CHECKPOINT_FILE).exists():
+            self.state = load_checkpoint(
+                folder, self.network, self.optimizer, self.state.fingerprint
+            )
+            report(f"resuming at step {self.state.step}")
+        elif parent:
+            # The starting point competes too, so adapting never hands back something worse.
+            self._evaluate()
+        report(f"training on {self.device} in {str(dtype).removeprefix('torch.')}")
+
+    @property
+    def progress(self) -> float:
+        """The share of the budget that is spent."""
+        by_time = self.state.seconds / (60 * self.minutes) if self.minutes else 0.0
+        return max(by_time, self.state.tokens / self.tokens if self.tokens else 0.0)
+
+    def run(self) -> None:
+        keep_freed_memory()
+        state, saved = self.state, time.monotonic()
+        while self.progress < 1:
+            started = time.monotonic()
+            self._step()
+            state.seconds += time.monotonic() - started
+            due = int(min(self.progress, 1) * self.settings.evaluations)
+            evaluates = due > state.evaluations
+            if evaluates:
+                state.evaluations = due
+                self._evaluate()
+            if evaluates or time.monotonic() - saved >= self.settings.checkpoint_seconds:
+                save_checkpoint(self.folder, self.network, self.optimizer, state)
+                saved = time.monotonic()
+                if not evaluates:
+                    self.report(self._status())
+        self.report(f"done: the best model, with dev F1 {state.best:.1f}, is in {self.folder}")
+
+    def _step(self) -> None:
+        state, warmup = self.state, self.settings.warmup
+        rising = (self.progress + 1e-4) / warmup if warmup else 1.0
+        for group in self.optimizer.param_groups:
+            group["lr"] = self.peak_rate * min(rising, (1 - self.progress) / (1 - warmup))
+        examples = self.sampler.batch(self.settings.seed, state.step, self.settings.batch)
+        batch = Batch.of(examples, self.config.special.padding, self.device)
+        loss = loss_of(self.network(batch), batch)
+        if not loss.isfinite():
+            raise ModelError(f"training diverged at step {state.step}: lower run.learning_rate")
+        loss.backward()
+        weights = self.optimizer.param_groups[0]["params"]
+        torch.nn.utils.clip_grad_norm_(weights, self.settings.clip, foreach=True)
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+        state.step += 1
+        state.tokens += sum(len(example.ids) for example in examples)
+        state.loss_sum += loss.item()
+        state.loss_steps += 1
+
+    def _evaluate(self) -> None:
+        state = self.state
+        scores = dev_scores(self.network, self.dev)
+        deepest = scores.get(max(self.config.depths, key=self.config.depths.__getitem__), {})
+        score = fmean(deepest.values() or [0.0])
+        record = {
+            "step": state.step,
+            "tokens": state.tokens,
+            "minutes": round(state.seconds / 60, 1),
+            "loss": round(state.loss_sum / state.loss_steps, 4) if state.loss_steps else None,
+            "dev_f1": scores,
+        }
+        by_language = ", ".join(f"{code} {f1:.1f}" for code, f1 in deepest.items())
+        self.report(f"{self._status()}, dev F1 {score:.1f} ({by_language})")
+        state.history.append(record)
+        state.loss_sum, state.loss_steps = 0.0, 0
+        if score >= state.best:
+            state.best = score
+            ranges = self.network.input_ranges([batch for _, batch in self.calibration])
+            config = replace(self.config, training=record)
+            save_model(self.folder, self.network, ranges, config, self.lexicon)
+        lines = "".join(json.dumps(entry) + "\n" for entry in state.history)
+        write_atomically(self.folder / HISTORY_FILE, lines.encode())
+
+    def _status(self) -> str:
+        state = self.state
+        if not state.loss_steps:
+            return "before training"
+        return (
+            f"{min(self.progress, 1):4.0%} step {state.step}, "
+            f"{state.tokens / state.seconds:.0f} tokens/s, "
+            f"loss {state.loss_sum / state.loss_steps:.3f}"
+        )
+
+    def _batches(self, sampler: Sampler, count: int) -> list[tuple[list[Example], Batch]]:
+        windows, size = sampler.plain_windows(count), self.settings.batch
+        groups = [windows[start : start + size] for start in range(0, count, size)]
+        padding = self.config.special.padding
+        return [(group, Batch.of(group, padding, self.device)) for group in groups]
+
+
+def _fingerprint(recipe: Recipe, corpora: list[Corpus]) -> str:
+    # Defaults are left out, so that a key added later does not strand older runs.
+    free = {"data": {"root": True}, "run": {"device", "precision", "checkpoint_seconds"}}
+    settings = recipe.model_dump(mode="json", exclude=free, exclude_defaults=True)  # type: ignore[arg-type]
+    digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
+    for corpus in corpora:
+        for text in corpus.documents:
+            digest.update(text.encode(errors="replace"))
+    return digest.hexdigest()
