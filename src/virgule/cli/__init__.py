@@ -8,9 +8,11 @@ from typing import Annotated
 import typer
 
 from virgule import __version__
+from virgule.cli.batch import BatchCommand, batch
 from virgule.cli.evaluate import evaluate
 from virgule.cli.export import export
 from virgule.cli.restore import restore
+from virgule.cli.serve import serve
 from virgule.cli.shared import complain
 from virgule.cli.train import train
 from virgule.errors import VirguleError
@@ -24,8 +26,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (restore, evaluate, train, export):
+for command in (restore, evaluate, train, export, serve):
     app.command()(command)
+app.command(cls=BatchCommand)(batch)
 
 
 def _show_version(wanted: bool) -> None:

@@ -64,8 +64,7 @@ def decode(data: bytes, name: str, encoding: str | None = None, lang: str | None
     try:
         return Decoded(data.decode())
     except UnicodeDecodeError as error:
-        lenient = data.decode(errors="replace")
-        if len(_NON_ASCII.findall(lenient)) > 4 * lenient.count("\ufffd"):
+        if _is_mostly_utf8(data.decode(errors="replace")):
             line = data.count(b"\n", 0, error.start) + 1
             raise InputError(
                 f"{name}, line {line}: a damaged character in UTF-8 text; mend it, or name "
@@ -77,6 +76,28 @@ def decode(data: bytes, name: str, encoding: str | None = None, lang: str | None
 def byte_order_mark(data: bytes) -> tuple[bytes, str]:
     """The mark that opens `data` and the encoding that it names; both empty if there is none."""
     return next((pair for pair in _BYTE_ORDER_MARKS if data.startswith(pair[0])), (b"", ""))
+
+
+def encoding_of_head(head: bytes, name: str, encoding: str | None, lang: str | None) -> Decoded:
+    """The encoding of a file too large to read whole. Bad bytes are left to its reader."""
+    mark, marked = byte_order_mark(head)
+    if known := marked or (encoding and check_encoding(encoding)) or _unmarked_utf16(head):
+        return Decoded("", known, mark)
+    _refuse_binary(head.decode("latin-1"), name)
+    whole_lines = head[: head.rfind(b"\n") + 1] or head
+    lenient = whole_lines.decode(errors="replace")
+    if "\ufffd" not in lenient or _is_mostly_utf8(lenient):
+        return Decoded("")
+    try:
+        return Decoded("", _legacy(whole_lines, name, lang).encoding)
+    except InputError:
+        if sum("\ufffd" in line for line in lenient.splitlines()) > 1 + lenient.count("\n") // 20:
+            raise
+        return Decoded("")
+
+
+def _is_mostly_utf8(lenient: str) -> bool:
+    return len(_NON_ASCII.findall(lenient)) > 4 * lenient.count("\ufffd")
 
 
 def check_encoding(encoding: str) -> str:

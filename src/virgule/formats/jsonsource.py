@@ -47,6 +47,11 @@ class Node(dict[str, Any]):
             [*parts, Excerpt.literal(value.raw[position:], value.offset + position)]
         )
 
+    def raw_span(self, key: str) -> tuple[int, int]:
+        """Where a string stands in the file, between its quotes."""
+        self.excerpt(key)
+        return self[key].offset, self[key].offset + len(self[key].raw)
+
     def seconds(self, key: str, unit: float = 1.0) -> float | None:
         """None if the time is absent, null or NaN."""
         value = self.get(key)
@@ -103,10 +108,15 @@ def parse_objects(source: str) -> list[Node]:
     return objects
 
 
-def json_speech(source: str) -> Speech:
-    """A file that writes its other letters as escapes gets its new marks that way too."""
+def escape_like(source: str) -> Callable[[str], str]:
+    """A file that writes its other letters as escapes gets its new text that way too."""
     ascii_only = source.isascii() and "\\u" in source
-    return Speech(source, lambda new, _: json.dumps(new, ensure_ascii=ascii_only)[1:-1])
+    return lambda text: json.dumps(text, ensure_ascii=ascii_only)[1:-1]
+
+
+def json_speech(source: str) -> Speech:
+    escape = escape_like(source)
+    return Speech(source, lambda new, _: escape(new))
 
 
 def _objects(value: object, offset: int, name: str) -> list[Node]:

@@ -24,9 +24,12 @@ _WORD_EMBEDDINGS = "encoder.embeddings.word_embeddings.weight"
 _ROWS_AT_ONCE = 8192
 
 
+def can_build(config: ModelConfig) -> bool:
+    return can_write(read_json(encoder_file(config, "config.json")))
+
+
 def build(source: Path, target: Path, *, quantized: bool = True) -> None:
     """Fills the empty folder `target`."""
-    # Copied first and read from the copies, since a run may be writing a better adapter.
     for name in (CONFIG_FILE, LEXICON_FILE, ADAPTER_FILE):
         if not (source / name).is_file():
             raise ModelError(f"{source} is not a whole model: it has no {name}")
@@ -36,7 +39,7 @@ def build(source: Path, target: Path, *, quantized: bool = True) -> None:
     if not can_write(architecture):
         raise ModelError(
             f"{source} has a {architecture.get('model_type')} encoder, which only the trainer "
-            "can turn into ONNX: let `virgule train` finish its run"
+            "can turn into ONNX, at the end of its run"
         )
     tokenizer = source / TOKENIZER_FILE
     if not tokenizer.is_file():

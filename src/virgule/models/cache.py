@@ -12,7 +12,7 @@ from virgule.models.folder import BUILD_FILE, TOKENIZER_FILE, check_built, is_bu
 from virgule.storage import atomic_folder, remove_partials
 
 # Raise this when the same adapter should give another graph, so that old builds are not used.
-_BUILD_VERSION = b"1"
+_BUILD_VERSION = 1
 _MODEL_CARD = "README.md"
 
 
@@ -28,7 +28,7 @@ def built_folder(source: Path) -> Path:
     if is_built(source):
         check_built(source)
         return source
-    target = cache_folder() / _digest(source)
+    target = cache_folder() / f"{model_digest(source)}-{_BUILD_VERSION}"
     if not (is_built(target) and is_usable(target)):
         try:
             _build_once(source, target)
@@ -78,8 +78,8 @@ def _build_once(source: Path, target: Path) -> None:
             build(source, partial)
 
 
-def _digest(source: Path) -> str:
-    digest = hashlib.sha256(_BUILD_VERSION)
+def model_digest(source: Path) -> str:
+    digest = hashlib.sha256()
     for name in (CONFIG_FILE, LEXICON_FILE, ADAPTER_FILE):
         try:
             with (source / name).open("rb") as file:

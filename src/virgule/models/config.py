@@ -58,7 +58,8 @@ class ModelConfig:
                 f"{FORMAT_VERSION}: upgrade Virgule"
             )
         try:
-            config = cls(**content | {"special": SpecialTokens(**content["special"])})
+            content["special"] = SpecialTokens(**content["special"])
+            config = cls(**content)
             counts = [config.window - 8, config.head_width, *config.depths.values()]
             if not config.depths or not set(config.depths) <= set(SIZES) or min(counts) < 1:
                 raise TypeError("its sizes or its window are out of range")

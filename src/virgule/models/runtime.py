@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,15 @@ from virgule.models.config import ModelConfig, load_lexicon
 from virgule.models.folder import EMBEDDING_SCALES_FILE, EMBEDDINGS_FILE, TOKENIZER_FILE, graph_file
 
 onnxruntime.disable_telemetry_events()
+
+
+@lru_cache(maxsize=1)
+def _tokenizer(path: Path, _modified: int) -> Tokenizer:
+    """One model's sizes share it: it takes more memory than the weights do."""
+    tokenizer = Tokenizer.from_file(os.fspath(path))
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    return tokenizer
 
 
 class Model:
@@ -32,7 +42,7 @@ class Model:
         options.log_severity_level = 4
         path = folder / TOKENIZER_FILE
         try:
-            self.tokenizer = Tokenizer.from_file(os.fspath(path))
+            self.tokenizer = _tokenizer(path.resolve(), path.stat().st_mtime_ns)
             path = folder / graph_file(size)
             self._session = onnxruntime.InferenceSession(
                 path, options, providers=["CPUExecutionProvider"]
@@ -45,8 +55,6 @@ class Model:
                 self._scales = np.load(path, allow_pickle=False)
         except Exception as error:  # Both libraries raise plain Exception for a damaged file.
             raise ModelError(f"cannot load {path}: {error}") from None
-        self.tokenizer.no_truncation()
-        self.tokenizer.no_padding()
 
     def run(self, ids: Sequence[int], positions: NDArray[np.int64]) -> NDArray[np.float32]:
         """Raw scores for the words at `positions`.

@@ -67,6 +67,8 @@ def same_letter(old: str, new: str, language: Language) -> bool:
     """Whether two characters differ in case alone."""
     if {old, new} in ({"i", "İ"}, {"ı", "I"}):
         return language.dotted_i
+    if {old, new} == {"i", "I"}:
+        return not language.dotted_i
     return old.casefold() == new.casefold()
 
 

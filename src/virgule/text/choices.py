@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import regex
 
-from virgule.text.casing import capitalize, split_suffix, upper
+from virgule.text.casing import capitalize, same_letter, split_suffix, upper
 from virgule.text.labels import (
     CASE_COLUMNS,
     COARSE_CLASSES,
@@ -20,6 +20,7 @@ from virgule.text.words import Word, is_title
 
 # A wrong join reads as a changed word, so it takes more than a bare majority.
 _JOIN_THRESHOLDS = {Mark.HYPHEN: 0.85, Mark.APOSTROPHE: 0.6}
+_ACRONYM_THRESHOLD = 0.02
 _SHORTEST_STEM = 2
 _STOPS = (Mark.PERIOD, Mark.QUESTION, Mark.EXCLAMATION)
 _PAUSES = [marks for coarse, marks in COARSE_CLASSES.items() if coarse]
@@ -108,7 +109,7 @@ class Chooser:
         if named:
             return self._name(text, stem, cases), 1 - cases[Case.LOWER], suffix
         if self._opens:
-            known = self._lexicon.spellings.get(stem, "")
+            known = self._known(stem)
             # Such as iPhone, which keeps its small letter even at a sentence's start.
             opening = known if known[:1].islower() and cases[Case.MIXED] > 0.2 else None
             spelling = opening + ending if opening else capitalize(text, language)
@@ -117,16 +118,24 @@ class Chooser:
 
     def _name(self, text: str, stem: str, cases: Sequence[float]) -> str:
         language, ending = self.language, text[len(stem) :]
-        case = max((Case.FIRST, Case.UPPER, Case.MIXED), key=cases.__getitem__)
         for key in (text, stem):
-            known = self._lexicon.spellings.get(key, "")
-            if len(known) == len(key) and case != Case.UPPER:
+            known = self._known(key)
+            # Context can still rule out an acronym that is also a plain name.
+            if known and (not known.isupper() or cases[Case.UPPER] > _ACRONYM_THRESHOLD):
                 return known + text[len(key) :]
+        case = max((Case.FIRST, Case.UPPER, Case.MIXED), key=cases.__getitem__)
         if case == Case.MIXED and "-" in stem:
             return "-".join(capitalize(part, language) for part in stem.split("-")) + ending
         if cases[Case.UPPER] > cases[Case.FIRST]:
             return upper(stem, language) + ending
         return capitalize(text, language)
+
+    def _known(self, text: str) -> str:
+        """The lexicon's spelling, unless it pairs the dotted and dotless i in another way."""
+        known = self._lexicon.spellings.get(text, "")
+        pairs = zip(text, known, strict=False)
+        fits = len(known) == len(text) and all(same_letter(*pair, self.language) for pair in pairs)
+        return known if fits else ""
 
     def _suffix(self, text: str, scores: Sequence[float]) -> int:
         if scores[0] >= 0.5 or not text.isalnum():

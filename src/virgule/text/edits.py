@@ -16,7 +16,8 @@ class Edit(NamedTuple):
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     """The edits must be in order and must not overlap."""
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, end, replacement in edits:
         pieces += (text[position:start], replacement)
         position = end

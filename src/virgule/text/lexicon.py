@@ -1,5 +1,6 @@
 """Spellings that a label cannot hold, counted in the training text."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -11,13 +12,15 @@ from virgule.text.labels import Case
 from virgule.text.languages import Language
 
 _TOKEN = regex.compile(r"[\p{Lu}\p{Ll}\d]+(?:['’\-][\p{Lu}\p{Ll}\d]+)*")
-_MIN_COUNT = 2
+# A word may be in capitals by chance, as in a heading; mixed case is seldom chance.
+_LEAST_COUNT: dict[Case | None, int] = {Case.MIXED: 2, Case.UPPER: 5}
+_LEAST_SHARE = 0.6
 
 
 @dataclass
 class Lexicon:
     spellings: dict[str, str] = field(default_factory=dict)
-    """Words of mixed case by their lower case: `iphone` gives `iPhone`."""
+    """Acronyms and words of mixed case, by their lower case: `iphone` gives `iPhone`."""
     suffixes: set[str] = field(default_factory=set)
     """What has been seen after a name's apostrophe."""
 
@@ -41,11 +44,13 @@ def count_lexicon(documents: Iterable[tuple[str, Language]]) -> Lexicon:
                     suffixes[suffix] += count
                 if not stem.islower():
                     stems[lower(stem, language), stem] += count
-    commonest: dict[str, str] = {}
-    for (key, stem), count in stems.most_common():
-        if count >= _MIN_COUNT:
-            commonest.setdefault(key, stem)
-    return Lexicon(
-        {key: stem for key, stem in commonest.items() if case_of(stem) == Case.MIXED},
-        {suffix for suffix, count in suffixes.items() if count >= _MIN_COUNT},
-    )
+    totals: Counter[str] = Counter()
+    for (key, _), count in stems.items():
+        totals[key] += count
+    spellings = {
+        key: stem
+        for (key, stem), count in stems.items()
+        if count >= _LEAST_COUNT.get(case_of(stem), math.inf)
+        and count >= _LEAST_SHARE * totals[key]
+    }
+    return Lexicon(spellings, {suffix for suffix, count in suffixes.items() if count > 1})

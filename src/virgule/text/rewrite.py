@@ -33,7 +33,7 @@ def unwritten(
         text, gap, mark = word.text, word.gap, word.mark
         if not word.verbatim and (capitals or (opens and case_of(text) == Case.FIRST)):
             text = lower(text, language)
-        if marks and (removals := _removals(word, following)):
+        if marks and (removals := old_marks(word, following)):
             moved = (Edit(e.start - word.end, e.end - word.end, e.text) for e in removals)
             gap, mark = apply_edits(gap, moved), Mark.NONE
         plain.append(replace(word, text=text, gap=gap, mark=mark))
@@ -57,7 +57,7 @@ def edits_for(
     """The edits to a word and its gap, in order."""
     edits = list(_spelling_edits(word, choice, language))
     glyph = glyph_for(word, following, choice.mark, language)
-    removals = _removals(word, following) if replaces else []
+    removals = old_marks(word, following) if replaces else []
     if removals:
         first, *rest = removals
         if choice.mark in JOINS:
@@ -94,7 +94,8 @@ def _spelling_edits(word: Word, choice: Choice, language: Language) -> Iterator[
             yield Edit(offset, offset + 1, new)
 
 
-def _removals(word: Word, following: Word | None) -> list[Edit]:
+def old_marks(word: Word, following: Word | None) -> list[Edit]:
+    """The edits that take away the marks after a word."""
     if not word.mark:
         return []
     edits = [

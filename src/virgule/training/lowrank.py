@@ -41,7 +41,7 @@ class LowRankLinear(nn.Module):
         dtype = self.weight.dtype
         flat = inputs.reshape(-1, inputs.shape[-1]).to(dtype)
         trained = (tensor.to(dtype) for tensor in (self.bias, self.down, self.up))
-        outputs: Tensor = _LowRankProduct.apply(flat, self.weight, *trained)
+        outputs: Tensor = _LowRankProduct.apply(flat, self.weight, *trained)  # type: ignore[no-untyped-call]
         return outputs.view(*inputs.shape[:-1], -1)
 
 
@@ -50,3 +50,13 @@ def add_low_rank(encoder: nn.Module, rank: int, dtype: torch.dtype) -> None:
         for name, child in list(parent.named_children()):
             if isinstance(child, nn.Linear):
                 setattr(parent, name, LowRankLinear(child, rank, dtype))
+
+
+def merge_low_rank(encoder: nn.Module) -> None:
+    for parent in list(encoder.modules()):
+        for name, child in list(parent.named_children()):
+            if isinstance(child, LowRankLinear):
+                linear = nn.Linear(child.weight.shape[1], child.weight.shape[0])
+                linear.weight.data = child.weight.float() + (child.up @ child.down).detach()
+                linear.bias.data = child.bias.detach()
+                setattr(parent, name, linear)

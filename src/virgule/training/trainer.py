@@ -12,7 +12,9 @@ import torch
 from filelock import FileLock, Timeout
 
 from virgule.errors import InputError, ModelError
+from virgule.models.build import can_build
 from virgule.models.config import ModelConfig, load_lexicon
+from virgule.models.folder import TOKENIZER_FILE
 from virgule.models.locate import find_model
 from virgule.storage import remove_partials, write_atomically
 from virgule.text.lexicon import count_lexicon
@@ -25,12 +27,14 @@ from virgule.training.examples import Example, Sampler
 from virgule.training.hardware import choose_device, choose_precision, keep_freed_memory
 from virgule.training.network import Batch, Network, loss_of
 from virgule.training.recipe import Recipe
+from virgule.training.tracing import export_traced
 
 HISTORY_FILE = "history.jsonl"
 _LOCK_FILE = ".lock"
 _CALIBRATION_WINDOWS = 48
 _DEFAULT_MINUTES = 20
 _DEFAULT_EPOCHS = 3
+_SUSPENDED_SECONDS = 5
 _CHARACTERS_PER_TOKEN = 3.5
 
 
@@ -95,7 +99,8 @@ class Trainer:
                 folder, self.network, self.optimizer, self.state.fingerprint
             )
             report(f"resuming at step {self.state.step}")
-        elif parent:
+        write_atomically(folder / TOKENIZER_FILE, tokenizer.to_str().encode())
+        if parent and not self.state.history:
             # The starting point competes too, so adapting never hands back something worse.
             self._evaluate()
         report(f"training on {self.device} in {str(dtype).removeprefix('torch.')}")
@@ -110,9 +115,7 @@ class Trainer:
         keep_freed_memory()
         state, saved = self.state, time.monotonic()
         while self.progress < 1:
-            started = time.monotonic()
-            self._step()
-            state.seconds += time.monotonic() - started
+            state.seconds += _seconds_spent(self._step)
             due = int(min(self.progress, 1) * self.settings.evaluations)
             evaluates = due > state.evaluations
             if evaluates:
@@ -123,6 +126,10 @@ class Trainer:
                 saved = time.monotonic()
                 if not evaluates:
                     self.report(self._status())
+        if not can_build(self.config):
+            self.report("exporting this kind of encoder through PyTorch, in float32")
+            load_adapter(self.folder, self.network)
+            export_traced(self.network, self.calibration[0][1], self.folder)
         self.report(f"done: the best model, with dev F1 {state.best:.1f}, is in {self.folder}")
 
     def _step(self) -> None:
@@ -184,6 +191,14 @@ class Trainer:
         groups = [windows[start : start + size] for start in range(0, count, size)]
         padding = self.config.special.padding
         return [(group, Batch.of(group, padding, self.device)) for group in groups]
+
+
+def _seconds_spent(step: Callable[[], None]) -> float:
+    """Time for which the process was suspended, as by Ctrl-Z, is not charged to the budget."""
+    started, worked = time.monotonic(), time.process_time()
+    step()
+    elapsed, worked = time.monotonic() - started, time.process_time() - worked
+    return worked if elapsed > worked + _SUSPENDED_SECONDS else elapsed
 
 
 def _fingerprint(recipe: Recipe, corpora: list[Corpus]) -> str:

@@ -1,0 +1,88 @@
+"""A drop-in for `deepmultilingualpunctuation.PunctuationModel`."""
+
+import sys
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate
+from typing import Any
+
+import regex
+
+from virgule.errors import InputError
+from virgule.models.locate import ModelName
+from virgule.restorer import Restorer, default_restorer
+from virgule.text.detect import detect_language
+from virgule.text.edits import apply_edits
+from virgule.text.labels import MARK_OF_GLYPH, Mark
+from virgule.text.rewrite import old_marks
+from virgule.text.words import needs_space, split_words
+
+__all__ = ["PunctuationModel"]
+
+_FULLSTOP = regex.compile(r"(?i)oliverguhr/fullstop-.*")
+# FullStop's "-" is a dash, which Virgule's model learnt to write as a comma.
+_LABELS = {
+    Mark.COMMA: ",",
+    Mark.ENUMERATION: ",",
+    Mark.PERIOD: ".",
+    Mark.EXCLAMATION: ".",
+    Mark.SEMICOLON: ".",
+    Mark.QUESTION: "?",
+    Mark.COLON: ":",
+}
+_BETWEEN_WORDS = regex.compile(r"\s+|(?<=\p{Script=Han})(?=\w)|(?<=[\w%])(?=\p{Script=Han})")
+
+
+class PunctuationModel:
+    """Change the import, and keep the rest of your code.
+
+    `chunk_size` is accepted and has no effect: text of any length is read in overlapping windows.
+    """
+
+    def __init__(self, model: ModelName = None) -> None:
+        if isinstance(model, str) and _FULLSTOP.fullmatch(model):
+            _say_once()
+            model = None
+        self._restorer = default_restorer() if model is None else Restorer(model)
+
+    def preprocess(self, text: str) -> list[str]:
+        """The words without their marks. Numbers, URLs and abbreviations stay whole."""
+        words = split_words(text, detect_language(text))
+        pairs = zip(words, [*words[1:], None], strict=False)
+        bare = apply_edits(text, (edit for pair in pairs for edit in old_marks(*pair)))
+        return [word for word in _BETWEEN_WORDS.split(bare) if word]
+
+    def restore_punctuation(self, text: str, chunk_size: int = 230) -> str:
+        """The text with its marks redone and its case untouched."""
+        return self.prediction_to_text(self.predict(self.preprocess(text), chunk_size))
+
+    def predict(self, words: Sequence[str], chunk_size: int = 230) -> list[list[Any]]:
+        """One `[word, label, score]` for each word given, with a label from `0 . , ? - :`."""
+        if isinstance(words, str):
+            raise InputError("predict takes a list of words: call preprocess on the text first")
+        rows: list[list[Any]] = [[word, "0", 1.0] for word in words]
+        pieces = [" ".join(row[0].split()) + " " for row in rows]
+        starts = [0, *accumulate(map(len, pieces))]
+        text = "".join(pieces)
+        plan = self._restorer._plan(text, None, replace=True, fixed_spaces=range(len(text)))
+        for word, choice in zip(plan.words, plan.choices, strict=True):
+            row = rows[bisect_right(starts, word.end - 1) - 1]
+            row[1:] = _LABELS.get(choice.mark, "0"), min(choice.confidence, 1.0)
+        return rows
+
+    def prediction_to_text(self, prediction: Sequence[Sequence[Any]]) -> str:
+        language = detect_language(" ".join(row[0] for row in prediction))
+        pieces: list[str] = []
+        for word, label, *_ in prediction:
+            glyph = language.glyphs[MARK_OF_GLYPH[label]] if label in MARK_OF_GLYPH else label
+            marked = word[-1:] in MARK_OF_GLYPH and (word[-1] != "." or label == ".")
+            if pieces and word and (language.spaced or needs_space(pieces[-1], word)):
+                pieces.append(" ")
+            pieces.append(word if label == "0" or marked else word + glyph)
+        return "".join(pieces)
+
+
+@cache
+def _say_once() -> None:
+    print("virgule: Virgule's own model runs in place of FullStop", file=sys.stderr)

@@ -1,0 +1,1 @@
+"""The HTTP and WebSocket front end, and its page."""
