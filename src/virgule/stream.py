@@ -101,11 +101,10 @@ class Stream:
     def _finished_part(self) -> str:
         """The pending text, less an end that more text could give another meaning."""
         text = self._pending
-        patterns = (_UNFINISHED_NOTE, _UNFINISHED_WORD)[: 1 + self._partial_words]
-        for pattern in patterns:
-            if unfinished := pattern.match(text):
-                text = text[: unfinished.start()]
-        return text
+        if self._partial_words and (word := _UNFINISHED_WORD.match(text)):
+            text = text[: word.start()]
+        note = _UNFINISHED_NOTE.match(text)
+        return text[: note.start()] if note else text
 
     @staticmethod
     def _split(text: str, language: Language, final: bool) -> list[Word]:

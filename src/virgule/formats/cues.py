@@ -14,7 +14,7 @@ BROKEN_TIMES = regex.compile(
 )
 _LINE = regex.compile(r"([^\r\n]*)(?:\r\n|[\r\n]|\Z)")
 _NUMBER = regex.compile(r"[\s\ufeff]*([0-9]{1,9})\s*")
-_VTT_BLOCK = regex.compile(r"(?:NOTE(?:\s.*)?|STYLE\s*|REGION\s*)")
+VTT_BLOCK = regex.compile(r"(?:NOTE(?:\s.*)?|STYLE\s*|REGION\s*)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +102,7 @@ def _own_lines(lines: list[Line], notices: list[tuple[int, str]], vtt: bool) -> 
     has_text = after_break = False
     for index, line in enumerate(lines):
         if after_break and not line.blank:
-            if vtt and _VTT_BLOCK.fullmatch(line.text):
+            if vtt and VTT_BLOCK.fullmatch(line.text):
                 break
             following = lines[index + 1 : index + 2]
             if has_text and _NUMBER.fullmatch(line.text) and following and not following[0].blank:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import regex
 
 from virgule.errors import InputError
+from virgule.formats.speech import Speech
 from virgule.formats.timeline import Timeline
 from virgule.plan import Plan
 from virgule.result import Result, Sentence
@@ -20,6 +21,7 @@ _BREAK = regex.compile(
 _ENDS_CLAUSE = regex.compile(rf"(?r)[{regex.escape(''.join(MARK_OF_GLYPH))}—]\W*\Z")
 _LONGEST_SILENCE = 2.0
 _READABLE_MILLISECONDS = 1000
+_LONGEST_SLIP = 30_000
 # Costs, in units of one more cue. One more line outweighs all else.
 _PLAIN_BREAK, _ODD_BREAK, _NOTE_BREAK, _EXTRA_LINE = 1.5, 4.0, -3.0, 100.0
 
@@ -63,9 +65,14 @@ class _Unit:
     break_cost: float
 
 
-def recut(plan: Plan, result: Result, timeline: Timeline, layout: CueLayout) -> list[NewCue]:
+def recut(plan: Plan, result: Result, speech: Speech, layout: CueLayout) -> list[NewCue]:
+    timeline = speech.timeline
     cutter = _Cutter(plan, result, timeline, layout)
-    cues = [cue for sentence in result.sentences for cue in cutter.cues(sentence)]
+    cues: list[NewCue] = []
+    for cue in (cue for sentence in result.sentences for cue in cutter.cues(sentence)):
+        # A small step back in time is a slip, and must not change the order of the words.
+        slips = speech.is_one_track and cues and 0 < cues[-1].start - cue.start < _LONGEST_SLIP
+        cues.append(replace(cue, start=cues[-1].start) if slips else cue)
     cues.sort(key=lambda cue: cue.start)
     latest, longest = round(1000 * timeline.latest), round(1000 * layout.duration)
     settled: list[NewCue] = []

@@ -136,7 +136,7 @@ class Transcript:
                 f"{self._source.name} holds {speech.recordings} recordings, and a subtitle file "
                 "is for one: split it by recording first"
             )
-        return write(recut(self._plan, self.result, speech.timeline, layout))
+        return write(recut(self._plan, self.result, speech, layout))
 
 
 def restore_file(

@@ -2,16 +2,18 @@
 
 import html
 from collections.abc import Iterable
+from itertools import pairwise
 
 import regex
 
-from virgule.formats.cues import find_cues, format_clock
+from virgule.formats.cues import VTT_BLOCK, Line, find_cues, format_clock
 from virgule.formats.cuetext import escape_like, say_cues
 from virgule.formats.errors import FormatError
 from virgule.formats.recut import NewCue
 from virgule.formats.speech import Speech
 
 HEADER = regex.compile(r"\s*WEBVTT(?!\S)")
+_SETTING = regex.compile(r"[A-Za-z][\w\-]*[:=]|::cue|[\s}]*$|##")
 _LANGUAGE = regex.compile(r"(?i)\s*Language\s*:\s*(\S+)\s*")
 
 
@@ -20,10 +22,22 @@ def read(source: str) -> Speech:
         raise FormatError(0, "a WebVTT file starts with WEBVTT")
     speech = Speech(source, escape_like)
     head, cues = find_cues(source, speech.notices, vtt=True)
+    _refuse_stray_text(head)
     stated = (_LANGUAGE.fullmatch(line.text) for line in head)
     speech.language = next((match[1] for match in stated if match), None)
     say_cues(speech, cues)
     return speech
+
+
+def _refuse_stray_text(head: list[Line]) -> None:
+    """Before the first cue there may be settings and comment blocks, and no speech."""
+    for before, line in pairwise(head):
+        if VTT_BLOCK.fullmatch(line.text):
+            return
+        if before.blank and not (
+            line.blank or HEADER.match(line.text) or _SETTING.match(line.text)
+        ):
+            raise FormatError(line.offset, "expected times such as 00:01.000 --> 00:02.500")
 
 
 def write(cues: Iterable[NewCue]) -> str:

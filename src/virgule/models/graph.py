@@ -69,10 +69,12 @@ class GraphWriter:
         mixed = self._linear(mixed, f"{attention}.output.dense")
         states = self._add_and_norm(mixed, states, f"{attention}.output.LayerNorm")
         inner = self._linear(states, f"{prefix}.intermediate.dense")
-        outer = self._linear(self._node("Gelu", inner, domain=_FUSED), f"{prefix}.output.dense")
+        inner = self._node("Gelu", inner, domain=_FUSED)
+        # Here a few tokens dwarf the rest; a scale for each removes most of int8's error.
+        outer = self._linear(inner, f"{prefix}.output.dense", per_token=True)
         return self._add_and_norm(outer, states, f"{prefix}.output.LayerNorm")
 
-    def _linear(self, inputs: str, *names: str) -> str:
+    def _linear(self, inputs: str, *names: str, per_token: bool = False) -> str:
         """The named layers, which share their input, as one product."""
         layers = [self._weights.linear(name) for name in names]
         weight = np.concatenate([matrix for matrix, _ in layers], axis=1)
@@ -82,9 +84,15 @@ class GraphWriter:
         factors = smoothing_factors(self._weights[f"{names[0]}.input_range"], weight)
         integers, scales = quantize_columns(weight * factors[:, None])
         smoothed = self._node("Mul", inputs, 1 / factors)
-        return self._node(
-            "DynamicQuantizeMatMul", smoothed, integers, scales, "", bias, domain=_FUSED
-        )
+        if not per_token:
+            return self._node(
+                "DynamicQuantizeMatMul", smoothed, integers, scales, "", bias, domain=_FUSED
+            )
+        peaks = self._node("ReduceMax", self._node("Abs", smoothed), axes=[2])
+        peaks = self._node("Max", peaks, np.array(1e-6, np.float32))
+        levelled = self._node("Div", smoothed, peaks)
+        product = self._node("DynamicQuantizeMatMul", levelled, integers, scales, domain=_FUSED)
+        return self._node("Add", self._node("Mul", product, peaks), bias)
 
     def _float_linear(self, inputs: str, weight: Floats, bias: Floats) -> str:
         return self._node("Add", self._node("MatMul", inputs, weight), bias)

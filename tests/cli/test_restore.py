@@ -1,0 +1,119 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from support import VIRGULE, letters, run_cli
+
+from virgule.storage import atomic_file
+
+CUE = "1\n00:00:01,000 --> 00:00:02,000\nwe left\n"
+
+
+@pytest.fixture
+def restore(tiny_model):
+    return lambda *arguments, **options: run_cli(
+        "restore", "--model", tiny_model, *arguments, **options
+    )
+
+
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "virgule", "restore", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "--lang" in done.stdout
+    assert not imported & {"numpy", "onnxruntime", "rich", "regex", "torch"}
+
+
+def test_standard_input_to_standard_output(restore, wild):
+    text = "we left\r\nat noon\r\n"
+    done = restore(stdin=text.encode("utf-16"))
+    assert (done.out, done.err) == (wild.restore(text), "")
+    assert json.loads(restore("--to", "json", stdin=text).out) == wild.analyze(text).to_dict()
+    assert restore(stdin="").stdout == b""
+
+
+def test_the_format_is_detected_and_can_be_overridden(restore):
+    assert json.loads(restore("--to", "json", stdin=CUE).out)["sentences"][0]["start"] == 1
+    as_prose = restore("--to", "json", "--from", "txt", stdin=CUE)
+    assert json.loads(as_prose.out)["sentences"][0]["start"] is None
+
+
+def test_the_output_name_asks_for_its_format(restore, tmp_path):
+    restore("-o", tmp_path / "out.vtt", stdin=CUE)
+    assert (tmp_path / "out.vtt").read_text().startswith("WEBVTT")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "stdin", "cause"),
+    [
+        (["missing.txt"], "", "cannot read missing.txt"),
+        ([], b"\x7fELF\x02\x01\x01\0\0\0", "binary"),
+        (["--lang", "xx"], "a", "unknown language"),
+        (["--encoding", "rot13"], "a", "unknown encoding"),
+        (["--to", "srt"], "a", "no times"),
+        (["-o", "no/such/out.txt"], "a", "there is no folder"),
+        (["a.txt", "b.txt"], "", "-o DIR"),
+        (["--stream", "--to", "json"], "", "plain text"),
+    ],
+)
+def test_bad_input_gets_one_line(restore, arguments, stdin, cause):
+    done = restore(*arguments, stdin=stdin)
+    assert (done.returncode, done.out, done.err.count("\n")) == (1, "", 1)
+    assert cause in done.err
+
+
+def test_a_closed_pipe_is_quiet(tiny_model):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    process = subprocess.Popen([*VIRGULE, "restore", "--model", tiny_model], **pipes)
+    process.stdout.close()
+    process.stdin.write(b"we left")
+    process.stdin.close()
+    assert process.stderr.read() == b""
+    process.wait()
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    path = tmp_path / "out.txt"
+    path.write_text("old")
+    with pytest.raises(KeyboardInterrupt), atomic_file(path) as partial:
+        partial.write_text("ne")
+        raise KeyboardInterrupt
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_bad_file_is_reported_and_the_rest_go_on(restore, tmp_path):
+    inputs, output = tmp_path / "in", tmp_path / "out"
+    (inputs / "deep").mkdir(parents=True)
+    for name, content in {"a.srt": "junk", "b.srt": CUE, "b.txt": "hi", "deep/c.txt": "hi"}.items():
+        (inputs / name).write_text(content)
+    done = restore(inputs, "-o", output, "--to", "json")
+    assert done.returncode == 1
+    assert all(part in done.err for part in ("a.srt, line 1", "already written", "2 of 4"))
+    assert sorted(file.name for file in output.rglob("*.*")) == ["b.json", "c.json"]
+
+
+def test_inputs_are_overwritten_only_when_asked(restore, tmp_path, wild):
+    (tmp_path / "a.txt").write_text("we left")
+    assert "--overwrite" in restore(tmp_path, "-o", tmp_path).err
+    assert (tmp_path / "a.txt").read_text() == "we left"
+    assert restore(tmp_path, "-o", tmp_path, "--overwrite").returncode == 0
+    assert (tmp_path / "a.txt").read_text() == wild.restore("we left")
+
+
+def test_a_stream_writes_before_its_input_ends(tiny_model):
+    command = [*VIRGULE, "restore", "--model", tiny_model, "--stream", "--lookahead", "2"]
+    data = "we left at noon and came to the café".encode()
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdin.write(data[:-1])
+        process.stdin.flush()
+        early = process.stdout.read(7)
+        process.stdin.write(data[-1:])
+        process.stdin.close()
+        assert letters((early + process.stdout.read()).decode()) == letters(data.decode())
+
+
+def test_bad_bytes_in_a_stream_lose_no_earlier_word(restore):
+    done = restore("--stream", stdin=b"we left \xff")
+    assert (letters(done.out), done.returncode) == ("weleft", 1)
+    assert "--encoding" in done.err

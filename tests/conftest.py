@@ -1,0 +1,75 @@
+import copy
+
+import pytest
+import tiny
+from hypothesis import HealthCheck, settings
+from support import Script
+
+import virgule
+from virgule.models.cache import export
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=200,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.register_profile(
+    "thorough", settings.get_profile("seeded"), derandomize=False, max_examples=3000
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("VIRGULE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    return tiny.write_encoder(tmp_path_factory.mktemp("encoder"))
+
+
+@pytest.fixture(scope="session")
+def tiny_adapter(tmp_path_factory, tiny_encoder):
+    return tiny.write_model(tmp_path_factory.mktemp("adapter"), tiny_encoder)
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory, tiny_adapter, own_cache):
+    folder = tmp_path_factory.mktemp("exported")
+    export(tiny_adapter, folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def wild(tiny_model):
+    return virgule.Restorer(tiny_model, threads=2)
+
+
+@pytest.fixture
+def scripted(wild):
+    """Makes a restorer whose model gives the named words the given labels."""
+
+    def make(**labels):
+        restorer = copy.copy(wild)
+        restorer._tagger = Script(wild._tagger.model, labels)
+        return restorer
+
+    return make
+
+
+@pytest.fixture
+def restored(tmp_path, scripted):
+    """Restores a file of the given content with a scripted model."""
+
+    def restore(content, name="input", options=None, **labels):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return virgule.restore_file(path, restorer=scripted(**labels), **options or {})
+
+    return restore

@@ -1,0 +1,165 @@
+import json
+
+import pytest
+
+import virgule
+from virgule.text.labels import Mark
+
+
+def timed(text, first=0, **more):
+    return [
+        {"word": word, "start": index, "end": index + 0.5, **more}
+        for index, word in enumerate(text.split("|"), first)
+    ]
+
+
+def whisper(one, two, language="en"):
+    segments = [
+        {"id": 0, "start": 0, "end": 3, "text": one.replace("|", ""), "words": timed(one)},
+        {"id": 1, "start": 3, "end": 5, "text": two, "words": None},
+    ]
+    return {"text": one.replace("|", "") + two, "language": language, "segments": segments}
+
+
+def whisperx(one, two):
+    words = timed(one, speaker="A") + timed(two, 2, speaker="B")
+    del words[1]["start"], words[1]["end"]
+    segment = {"start": 0, "end": 4, "speaker": "B", "words": words}
+    text = f" {one} {two}".replace("|", " ")
+    return {"segments": [segment | {"text": text}], "word_segments": words}
+
+
+def whisper_cpp(text):
+    pieces = ["[_BEG_]", *text.split("|"), "[_TT_150]"]
+    tokens = [
+        {"text": t, "offsets": {"from": 500 * i, "to": 500 * i + 400}} for i, t in enumerate(pieces)
+    ]
+    segment = {"offsets": {"from": 0, "to": 3000}, "text": text.replace("|", ""), "tokens": tokens}
+    return {"result": {"language": "en"}, "transcription": [segment]}
+
+
+def vosk(one, two):
+    return [
+        {"result": timed(one, conf=1), "text": one.replace("|", " ")},
+        {"text": ""},
+        {"result": timed(two, 5), "text": two.replace("|", " ")},
+    ]
+
+
+def youtube(one, two):
+    return [{"text": one, "start": 0, "duration": 4.5}, {"text": two, "start": 2, "duration": 3}]
+
+
+def nemo(one, two):
+    return [
+        {"audio_filepath": "a.wav", "text": "the truth", "pred_text": one, "duration": 2.5},
+        {"audio_filepath": "b.wav", "text": two, "duration": 1, "extra": [1e-7]},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("whisper", whisper(" it| hurts| we", " can go"), whisper(" It| hurts.| We", " can go.")),
+        ("whisper", whisperx("room|12", "it|hurts"), whisperx("Room|12.", "It|hurts.")),
+        ("whisper", whisper("你|好我", "来了", "zh"), whisper("你|好，我", "来了。", "zh")),
+        ("whisper.cpp", whisper_cpp(" it| hur|ts| we"), whisper_cpp(" It| hur|ts.| We.")),
+        ("vosk", vosk("it|hurts|we", "can|go"), vosk("It|hurts.|We", "can|go.")),
+        ("youtube", youtube("it hurts\nwe", 'can "go"'), youtube("It hurts.\nWe", 'can "go".')),
+        ("nemo", nemo("we can", "go"), nemo("We can.", "Go.")),
+    ],
+)
+@pytest.mark.parametrize("style", [{}, {"indent": 1, "ensure_ascii": False}])
+def test_every_level_is_edited_and_nothing_else(restored, name, before, after, style):
+    transcript = restored(json.dumps(before, **style), hurts=Mark.PERIOD, 好=Mark.COMMA)
+    assert transcript.format == name
+    assert transcript.render() == json.dumps(after, **style)
+
+
+@pytest.mark.parametrize("separator", ["\n", "\r\n", ""])
+def test_vosk_objects_need_no_array(restored, separator):
+    def dump(objects):
+        return separator.join(map(json.dumps, [{"partial": "it"}, *objects]))
+
+    assert restored(dump(vosk("it", "is"))).render() == dump(vosk("It", "is."))
+
+
+def test_times_and_speakers(restored):
+    result = restored(json.dumps(whisperx("room|12", "it|hurts"))).result
+    assert [(s.speaker, s.start) for s in result.sentences] == [("A", 0), ("B", 2)]
+    assert 0.5 <= result.words[1].start < result.words[1].end <= 2
+    word = restored(json.dumps(whisper_cpp(" it| hur|ts"))).result.words[1]
+    assert (word.start, word.end) == (1.0, 1.9)
+
+
+def test_overlapping_pieces_give_sentences_that_do_not(restored):
+    pieces = json.dumps(youtube("it hurts we", "can go"))
+    first, second = restored(pieces, hurts=Mark.PERIOD).result.sentences
+    assert 0 == first.start < first.end <= second.start < second.end == 5
+
+
+def test_the_files_language_counts_unless_one_is_given(restored):
+    content = json.dumps(whisper(" in", " it", "turkish"))
+    assert restored(content).result.text == "İn it."
+    assert restored(content, options={"lang": "en"}).result.text == "In it."
+
+
+def test_levels_that_differ_still_get_their_marks(restored):
+    content = whisper(" it| hurts| we", " can go")
+    content["text"] = "uh it hurts we can go"
+    output = json.loads(restored(json.dumps(content), hurts=Mark.PERIOD).render())
+    assert output["text"] == "uh It hurts. We can go."
+
+
+def test_whisper_cpp_tokens_may_hold_half_a_character(restored, tmp_path):
+    def dump(text):
+        content = whisper_cpp(text) | {"result": {"language": "zh"}}
+        content["transcription"][0]["text"] = text.replace("<|>", "好").replace("|", "")
+        data = json.dumps(content, ensure_ascii=False).encode()
+        return data.replace(b"<", "好".encode()[:2]).replace(b">", "好".encode()[2:])
+
+    restored(dump("你|<|>|我"), 好=Mark.COMMA).save(tmp_path / "out")
+    assert (tmp_path / "out").read_bytes() == dump("你|<|>，|我。")
+
+
+def test_ctm_reads_each_recording_and_channel_apart(restored):
+    rows = ";; note\nr1 A 0.0 0.4 {} 0.9\nr1 B 0.5 0.2 {}\nr1 A 0.8 0.25 {}\nr2 A 0.0 0.3 {}\n"
+    transcript = restored(rows.format("we", "yes", "left", "bye"))
+    assert transcript.render() == rows.format("We", "Yes.", "left.", "Bye.")
+    assert transcript.render("sentences", times=True).startswith("0.000\t1.050\tA\tWe left.\n")
+    with pytest.raises(virgule.InputError, match="2 recordings"):
+        transcript.render("srt")
+
+
+@pytest.mark.parametrize("text", ["[Music] so we began", "part one 1 2 go", "{braces} here"])
+def test_prose_is_not_taken_for_a_format(restored, text):
+    assert restored(text).format == "txt"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('{"segments": [\n{"text": "a"\n', "line 3: not valid JSON"),
+        ('{"segments": [\n{"text": 5}]}', 'line 2: "text" is missing or is not a string'),
+        ('{"segments": [{"text": "a", "start": "soon"}]}', '"start" is not a time'),
+        ('{"segments": 3}', "should hold a list"),
+        ('{"speech": "a"}', "none of the shapes"),
+        ("[" * 100_000, "nested deeper than 64"),
+        ('{"text": "a", "n": ' + "9" * 5000 + "}", "far too long"),
+        ("r 1 0.0 0.4 we\nr 1 soon 0.4 left", "line 2: expected recording"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_a_broken_file_gets_its_line_and_cause(restored, content, cause):
+    with pytest.raises(virgule.InputError, match=cause):
+        restored(content)
+
+
+def test_timed_words_from_python(scripted):
+    words = [("it", 0, 1), {"word": " is", "start": None, "end": None}, ("ok", 3, 4, "Bo")]
+    transcript = virgule.restore_words(words, restorer=scripted())
+    assert transcript.render() == "It is.\n\nOk.\n"
+    assert transcript.render("vtt").endswith("00:00:03.000 --> 00:00:04.000\n<v Bo>Ok.\n\n")
+    assert virgule.restore_words([], restorer=scripted()).result.words == ()
+    with pytest.raises(virgule.InputError, match="word 1"):
+        virgule.restore_words([("a", 0, 1), ("b", "soon")], restorer=scripted())

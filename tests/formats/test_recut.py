@@ -1,0 +1,93 @@
+"""New cues, as independent libraries read them."""
+
+import html
+import io
+from itertools import pairwise
+
+import pysubs2
+import pytest
+import srt
+import webvtt
+from hypothesis import given
+from hypothesis import strategies as st
+from support import letters
+
+import virgule
+from virgule.text.labels import Mark
+
+timed_words = st.lists(
+    st.tuples(
+        st.sampled_from(["so", "every", "remarkable", "a<b", "R&D", "-->", "你好", "[Music]"]),
+        st.sampled_from([-0.3, 0, 0.1, 0.4, 3]),
+        st.sampled_from([None, 0, 0.3, 9]),
+    ),
+    min_size=1,
+    max_size=50,
+)
+
+
+def spoken(text, pace=0.3):
+    return [(word, index * pace, (index + 1) * pace) for index, word in enumerate(text.split())]
+
+
+def texts_of(transcript, **layout):
+    output = transcript.render("srt", layout=virgule.CueLayout(**layout))
+    return [cue.content for cue in srt.parse(output)]
+
+
+@given(timed_words, st.integers(26, 50), st.integers(1, 3), st.sampled_from([1.0, 7.0]))
+def test_cues_keep_their_limits_and_never_overlap(wild, entries, length, lines, duration):
+    words, clock = [("go", 0, 0.1)], 0.0
+    for text, pause, lasts in entries:
+        clock += abs(pause)
+        start = max(clock + min(pause, 0), 0)
+        words.append((text, None, None) if lasts is None else (text, start, start + lasts))
+    transcript = virgule.restore_words(words, "en", restorer=wild)
+    layout = virgule.CueLayout(line_length=length, lines=lines, duration=duration)
+    as_srt, as_vtt = (transcript.render(to, layout=layout) for to in ("srt", "vtt"))
+
+    cues = list(srt.parse(as_srt))
+    captions = webvtt.from_buffer(io.StringIO(as_vtt)).captions
+    events = pysubs2.SSAFile.from_string(as_srt, format_="srt")
+    assert len(cues) == len(captions) == len(events)
+    said = letters(transcript.result.text)
+    assert letters("".join(cue.content for cue in cues).replace("\u2060", "")) == said
+    assert letters(html.unescape("".join(caption.text for caption in captions))) == said
+    assert all(before.end <= after.start for before, after in pairwise(events))
+    assert all(0 < event.duration <= 1000 * duration for event in events)
+    for caption in captions:
+        assert len(caption.lines) <= lines
+        assert max(len(html.unescape(line)) for line in caption.lines) <= length
+
+
+def test_cuts_fall_at_sentences_and_then_at_clauses(scripted):
+    words = spoken("it froze when the wind turned north we stayed inside all day")
+    transcript = virgule.restore_words(
+        words, restorer=scripted(froze=Mark.PERIOD, north=Mark.COMMA)
+    )
+    clauses = ["When the wind turned north,", "we stayed inside all day."]
+    assert texts_of(transcript) == ["It froze.", "\n".join(clauses)]
+    assert texts_of(transcript, lines=1) == ["It froze.", *clauses]
+
+
+def test_chinese_lines_hold_sixteen_characters(scripted):
+    transcript = virgule.restore_words(
+        spoken("今天 下雨 了 " * 12), restorer=scripted(了=Mark.COMMA)
+    )
+    lines = "\n".join(texts_of(transcript)).split("\n")
+    assert max(map(len, lines)) <= 16
+    assert all(line[-1] in "，。" for line in lines)
+
+
+def test_a_long_silence_ends_a_cue(scripted):
+    transcript = virgule.restore_words([("wait", 0, 1), ("now", 5, 6)], restorer=scripted())
+    assert texts_of(transcript) == ["Wait", "now."]
+
+
+def test_impossible_requests_name_their_cause(restored):
+    with pytest.raises(virgule.InputError, match="no times"):
+        restored("plain words").render("srt")
+    with pytest.raises(virgule.InputError, match="--to srt"):
+        restored("plain words").render(resegment=True)
+    with pytest.raises(virgule.InputError, match="line count"):
+        virgule.CueLayout(lines=0)

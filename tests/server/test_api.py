@@ -1,0 +1,163 @@
+import asyncio
+import json
+import socket
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import httpx
+import pytest
+from support import letters, run_cli
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync import client
+
+from virgule.server.app import create_app
+from virgule.server.service import Service, Settings
+
+CUE = "1\n00:00:01,000 --> 00:00:02,000\nwe left\n"
+JSON = {"Content-Type": "application/json"}
+connect = partial(client.connect, proxy=None)
+
+
+def ask(stream, **message):
+    stream.send(json.dumps(message))
+    return json.loads(stream.recv(30))
+
+
+def raw_request(server, head):
+    connection = socket.create_connection(("127.0.0.1", httpx.URL(server.url).port), timeout=30)
+    start = "POST /v1/restore HTTP/1.1\r\nHost: x\r\nContent-Type: application/json\r\n"
+    connection.sendall(f"{start}{head}\r\n\r\n".encode())
+    return connection
+
+
+def test_replies_equal_the_commands_under_load(server, tiny_model, wild):
+    body = {"text": "ışık var", "lang": "tr", "size": "small"}
+    options = "--model", tiny_model, "--lang", "tr", "--size", "small", "--to", "json"
+    printed = run_cli("restore", *options, stdin=body["text"]).out
+    assert server.http.post("/v1/restore", json=body).json() == json.loads(printed)
+    texts = [f"we left at {hour} " * hour for hour in range(32)]
+    with ThreadPoolExecutor(16) as pool:
+        replies = list(pool.map(lambda t: server.http.post("/v1/restore", json={"text": t}), texts))
+    assert [reply.json() for reply in replies] == [wild.analyze(text).to_dict() for text in texts]
+
+
+def test_health_and_openapi(server):
+    assert server.http.get("/health").json()["status"] == "ok"
+    paths = server.http.get("/openapi.json").json()["paths"]
+    assert set(paths) == {"/v1/restore", "/v1/restore/file", "/health"}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [b"", b"{", b"[]", b"\xff\xff", b"[" * 9000, b'{"text": 5}', b'{"text": "a", "lang": "xx"}',
+     b'{"text": "a", "size": "huge"}', b'{"text": "a", "language": "en"}', b'{"\\ud800": 1}'],
+    ids=lambda body: body[:30],
+)  # fmt: skip
+def test_a_bad_body_gets_422_and_a_cause(server, body):
+    reply = server.http.post("/v1/restore", content=body, headers=JSON)
+    assert reply.status_code == 422
+    assert isinstance(reply.json()["detail"], str)
+
+
+@pytest.mark.parametrize(
+    ("head", "start"),
+    [
+        ("Content-Length: 100001", b""),
+        ("Transfer-Encoding: chunked", b"20000\r\n" + b" " * 110_000),
+    ],
+    ids=["declared", "chunked"],
+)
+def test_an_oversized_body_gets_413_before_it_ends(server, head, start):
+    with raw_request(server, head) as connection:
+        connection.sendall(start)
+        assert connection.recv(100).startswith(b"HTTP/1.1 413")
+
+
+def test_uploads(server):
+    def upload(name, content, **form):
+        return server.http.post("/v1/restore/file", files={"file": (name, content)}, data=form)
+
+    assert letters(upload("a.srt", CUE.encode("utf-16")).text) == letters(CUE)
+    reply = upload("../ş;x.srt", CUE, to="vtt")
+    assert reply.text.startswith("WEBVTT")
+    assert reply.headers["content-disposition"] == "attachment; filename*=UTF-8''%C5%9F%3Bx.vtt"
+    assert "untrained" in upload("a.txt", "где ты").headers["virgule-warning"]
+    broken = upload("a.srt", "junk")
+    assert (broken.status_code, broken.json()["detail"][:13]) == (422, "a.srt, line 1")
+
+
+def test_a_full_queue_gets_503_while_the_loop_stays_free(tiny_model, monkeypatch, caplog):
+    async def scenario():
+        service, gate = Service(Settings(str(tiny_model), threads=1, queue=1)), threading.Event()
+        restorer = service.restorer(None)
+        analyze = restorer.analyze
+        monkeypatch.setattr(restorer, "analyze", lambda *a, **k: gate.wait(30) and analyze(*a, **k))
+        transport = httpx.ASGITransport(create_app(service))
+        async with httpx.AsyncClient(transport=transport, base_url="http://test") as http:
+            post = partial(http.post, "/v1/restore", json={"text": "hush"})
+            waiting = [asyncio.ensure_future(post()) for _ in range(3)]
+            refused = await next(asyncio.as_completed(waiting))
+            assert (refused.status_code, refused.headers["retry-after"]) == (503, "1")
+            assert (await http.get("/health")).status_code == 200
+            gate.set()
+            assert sorted(r.status_code for r in await asyncio.gather(*waiting)) == [200, 200, 503]
+            monkeypatch.setattr(restorer, "analyze", lambda text, *_, **__: {}[text])
+            assert (await post()).status_code == 500
+
+    asyncio.run(scenario())
+    assert "KeyError" in caplog.text
+    assert "hush" not in caplog.text
+
+
+def test_a_stream_gives_what_the_library_gives_and_outlives_a_bad_message(server, wild):
+    live = wild.stream("en", lookahead=2)
+    with connect(server.stream + "?lang=en&lookahead=2") as stream:
+        assert ask(stream, text="we left at noon") == {
+            "text": live.feed("we left at noon"),
+            "final": False,
+        }
+        assert "error" in ask(stream, txet="oops")
+        assert ask(stream, flush=True) == {"text": live.flush(), "final": True}
+    with connect(server.stream + "?lang=xx") as stream:
+        assert "unknown language" in json.loads(stream.recv(30))["error"]
+
+
+def test_the_key_guards_requests_and_streams(locked_server):
+    def status(**headers):
+        return locked_server.http.post(
+            "/v1/restore", json={"text": ""}, headers=headers
+        ).status_code
+
+    assert [status(), status(Authorization="Bearer sesam")] == [401, 401]
+    assert [status(Authorization="Bearer sesame"), status(**{"X-API-Key": "sesame"})] == [200, 200]
+    assert locked_server.http.post("/v1/restore/file").status_code == 401
+    assert locked_server.http.get("/health").status_code == 200
+    with pytest.raises(InvalidStatus, match="403"):
+        connect(locked_server.stream, subprotocols=["key.wrong"])
+    for key in ({"subprotocols": ["key.sesame"]}, {"additional_headers": {"X-API-Key": "sesame"}}):
+        with connect(locked_server.stream, **key) as stream:
+            assert ask(stream, flush=True)["final"]
+
+
+def test_sigterm_finishes_the_work_under_way_and_no_text_is_logged(serving):
+    body = b'{"text": "hush now"}'
+    with serving() as server, connect(server.stream) as stream:
+        server.http.post("/v1/restore?text=hush", json={"text": ["hush"]})
+        assert ask(stream, text="hush now")["text"] == ""
+        head = f"Content-Length: {len(body)}\r\nExpect: 100-continue"
+        with raw_request(server, head) as connection:
+            assert b"100 Continue" in connection.recv(100)
+            server.process.terminate()
+            assert letters(json.loads(stream.recv(30))["text"]) == "hushnow"
+            with pytest.raises(ConnectionClosed):
+                stream.recv(30)
+            connection.sendall(body)
+            assert connection.recv(100).startswith(b"HTTP/1.1 200")
+        assert server.process.wait(30) == 0
+        assert server.process.stdout.read() == ""
+
+
+def test_a_port_in_use_is_named(server):
+    done = run_cli("serve", "--port", httpx.URL(server.url).port)
+    assert (done.returncode, "Address already in use" in done.err) == (1, True)

@@ -1,0 +1,48 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from virgule import compat
+from virgule.text.labels import Case, Mark
+
+pytestmark = pytest.mark.filterwarnings("ignore::virgule.UntrainedLanguageWarning")
+
+
+@pytest.fixture
+def model_of(monkeypatch):
+    def make(restorer, *name):
+        monkeypatch.setattr(compat, "default_restorer", lambda: restorer)
+        return compat.PunctuationModel(*name)
+
+    return make
+
+
+def test_marks_are_redone_and_case_is_untouched(model_of, scripted):
+    model = model_of(scripted(clara=(Mark.COMMA, Case.FIRST), here=Mark.QUESTION))
+    text = "i am clara. is 2.5 kg, at a.org/x here"
+    assert " ".join(model.preprocess(text)) == "i am clara is 2.5 kg at a.org/x here"
+    assert model.restore_punctuation(text, chunk_size=5) == "i am clara, is 2.5 kg at a.org/x here?"
+
+
+def test_chinese_gets_its_own_marks(model_of, scripted):
+    assert model_of(scripted(好=Mark.COMMA)).restore_punctuation("你好我来了") == "你好，我来了。"
+
+
+@given(st.lists(st.sampled_from(["so", "Yes,", "...", "", "a b", "你好"]) | st.text(max_size=5)))
+def test_one_row_for_each_word_given(model_of, wild, words):
+    rows = model_of(wild).predict(words)
+    assert [word for word, _, _ in rows] == words
+    assert all(label in "0.,?-:" and 0 <= score <= 1 for _, label, score in rows)
+
+
+def test_rows_become_text_with_no_doubled_mark(model_of, wild):
+    rows = [["well,", ",", 1.0], ["wait", "-", 1.0], ["u.s.", ".", 1.0], ["ok", "0", 1.0]]
+    assert model_of(wild).prediction_to_text(rows) == "well, wait- u.s. ok"
+    assert model_of(wild).restore_punctuation("") == ""
+
+
+def test_fullstop_ids_are_answered_once(model_of, wild, capsys):
+    compat._say_once.cache_clear()
+    model_of(wild, "oliverguhr/fullstop-punctuation-multilang-large")
+    model_of(wild, "oliverguhr/fullstop-punctuation-multilingual-base")
+    assert capsys.readouterr().err.count("in place of FullStop") == 1

@@ -1,0 +1,107 @@
+import dataclasses
+import json
+import subprocess
+import sys
+
+import pytest
+
+import virgule
+from virgule.text.labels import Case, Mark
+
+COMMA, PERIOD, QUESTION = Mark.COMMA, Mark.PERIOD, Mark.QUESTION
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "labels", "expected"),
+    [
+        ("en", "well i'm in is it on", {"well": COMMA, "in": PERIOD, "on": QUESTION},
+         "Well, I'm in. Is it on?"),
+        ("en", "one\ntwo\n\nthree", {}, "One\ntwo.\n\nThree."),
+        ("en", 'a "big" one', {"big": COMMA}, 'A "big", one.'),
+        ("en", "a <i>big</i> one", {"big": COMMA}, "A <i>big,</i> one."),
+        ("en", "un<b>real</b> stuff", {"un": PERIOD, "real": Case.FIRST}, "Un<b>real</b> stuff."),
+        ("en", "an iphone of nato's", {"iphone": Case.FIRST, "nato's": Case.UPPER},
+         "An iPhone of NATO's."),
+        ("en", "a well worn mug", {"well": Mark.HYPHEN}, "A well-worn mug."),
+        ("en", "about 12 000 or 8 % more", {"12": COMMA, "8": COMMA}, "About 12 000 or 8 % more."),
+        ("en", "ask dr. wu at 9 a.m. today", {"dr.": PERIOD}, "Ask dr. wu at 9 a.m. today."),
+        ("en", "at 9 a.m. we left the u.s.", {"a.m.": PERIOD}, "At 9 a.m. We left the u.s."),
+        ("en", "It rained, so. then McKay left", {"rained": PERIOD, "McKay": Case.UPPER},
+         "It rained, so. Then McKay left."),
+        ("en", '"Why?" she asked', {}, '"Why?" she asked.'),
+        ("en", "WE MET ANA IN İZMIR", {"ana": Case.FIRST}, "We met Ana in İzmir."),
+        ("en", "example.com/rice is up", {}, "example.com/rice is up."),
+        ("tr", "ılık bir gün izmirde", {"izmirde": (Case.FIRST, 2)}, "Ilık bir gün İzmir'de."),
+        ("tr", "bu chpnin işi", {"chpnin": (Case.UPPER, 3)}, "Bu CHP'nin işi."),
+        ("tr", "türkiye nin yolu", {"türkiye": Mark.APOSTROPHE, "nin": Case.FIRST},
+         "Türkiye'nin yolu."),
+        ("tr", "IŞIK İYİ", {}, "Işık iyi."),
+        ("zh", "你好我是NBA迷", {"好": COMMA}, "你好，我是NBA迷。"),
+        ("zh", "你好 我们 走 吧", {"好": COMMA}, "你好，我们 走 吧。"),
+        ("zh", "他说 well done 了", {"well": COMMA, "done": COMMA}, "他说 well, done，了。"),
+        ("ar", "نَعَمْ هل جئت", {"نَعَمْ": COMMA, "جئت": QUESTION}, "نَعَمْ، هل جئت؟"),
+    ],
+)  # fmt: skip
+def test_labels_become_text(scripted, lang, text, labels, expected):
+    assert scripted(**labels).restore(text, lang) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("We left. Then, it rained!", "We left, then it rained."),
+        ('We "left." Paris , 2.5 U.S. miles', 'We "left," Paris 2.5 U.S. miles.'),
+        ("we left，then [a, b] ran", "We left, then [a, b] ran."),
+    ],
+)
+def test_replace_redoes_marks_and_the_capitals_they_caused(scripted, text, expected):
+    assert scripted(left=COMMA, paris=Case.FIRST).restore(text, "en", replace=True) == expected
+
+
+def test_abbreviations_end_no_sentence(scripted):
+    result = scripted().analyze('Dr. Wu left the U.S. at 9 a.m. today. "Why?" Nobody knows')
+    assert [str(sentence) for sentence in result.sentences] == [
+        "Dr. Wu left the U.S. at 9 a.m. today.",
+        '"Why?"',
+        "Nobody knows.",
+    ]
+
+
+def test_result_is_frozen_and_tells_old_marks_from_new(scripted):
+    result = scripted().analyze("yes, go")
+    assert [(w.text, w.original, w.offsets, w.mark, w.added) for w in result.words] == [
+        ("Yes", "yes", (0, 3), ",", False),
+        ("go", "go", (5, 7), ".", True),
+    ]
+    sentence = {"text": "Yes, go.", "offsets": [0, 8], "start": None, "end": None, "speaker": None}
+    assert json.loads(result.to_json())["sentences"] == [sentence]
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        result.text = ""
+
+
+@pytest.mark.parametrize("text", ["", " \n\t"])
+def test_empty_text_gains_nothing(wild, text):
+    result = wild.analyze(text)
+    assert (result.text, result.sentences, result.words) == (text, (), ())
+
+
+def test_an_untrained_language_warns_and_gets_its_own_marks(scripted):
+    with pytest.warns(virgule.UntrainedLanguageWarning, match="'bn'"):
+        assert scripted().restore("আমি ভাত খাই") == "আমি ভাত খাই।"
+
+
+def test_bad_arguments_name_their_cause(wild, tiny_model):
+    with pytest.raises(virgule.InputError, match="klingon"):
+        wild.restore("hi", "klingon")
+    with pytest.raises(TypeError, match="bytes"):
+        wild.restore(b"hi")
+    with pytest.raises(virgule.InputError, match="huge"):
+        virgule.Restorer(tiny_model, "huge")
+
+
+def test_restoring_never_imports_pytorch(tiny_adapter):
+    code = (
+        "import sys, virgule; assert 'onnxruntime' not in sys.modules;"
+        f"virgule.Restorer({str(tiny_adapter)!r}).restore('hi'); print('torch' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

@@ -1,0 +1,97 @@
+import gc
+import tracemalloc
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import is_edited_form
+
+import virgule
+from virgule.text.labels import MARK_OF_GLYPH, Mark
+
+PIECES = [
+    "so ",
+    "we ",
+    "Ran, ",
+    "2.5 ",
+    "a.m. ",
+    "你",
+    "好",
+    "吗？",
+    "[big laugh] ",
+    "end\n\n",
+    "☕ ",
+]
+texts = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
+
+
+def run(stream, chunks):
+    return [*map(stream.feed, chunks), stream.flush()]
+
+
+@given(texts, st.integers(1, 7), st.integers(1, 12), st.sampled_from([None, "en", "zh"]))
+def test_pieces_add_up_whatever_the_chunks(wild, text, step, lookahead, lang):
+    def pieces(chunks):
+        return run(wild.stream(lang, lookahead=lookahead, partial_words=True), chunks)
+
+    small = pieces([text[start : start + step] for start in range(0, len(text), step)])
+    assert is_edited_form(text, "".join(small))
+    assert "".join(small) == "".join(pieces([text]))
+    assert not any(piece[:1] in MARK_OF_GLYPH for piece in small)
+
+
+@given(st.lists(st.text(max_size=12), max_size=12), st.booleans())
+def test_any_text_survives(wild, chunks, final_flush_twice):
+    stream = wild.stream("en", lookahead=2, partial_words=True)
+    output = "".join(run(stream, chunks)) + (stream.flush() if final_flush_twice else "")
+    assert is_edited_form("".join(chunks), output)
+
+
+@pytest.mark.parametrize("lookahead", [1, 4, 8, 20])
+def test_no_more_than_the_lookahead_is_held_back(scripted, lookahead):
+    stream, given_out = scripted().stream("en", lookahead=lookahead), ""
+    for count in range(1, 60):
+        given_out += stream.feed("word")
+        assert 0 < count - len(given_out.split()) <= lookahead
+
+
+def test_a_chunk_end_is_no_sentence_end_and_flush_is_one(scripted):
+    stream = scripted().stream("en", lookahead=1)
+    assert (
+        "".join(run(stream, ["we took the", "bus", ", then ran"])) == "We took the bus, then ran."
+    )
+    assert "".join(run(stream, ["later"])) == " Later."
+
+
+def test_chinese_chunks_get_no_space(scripted):
+    stream = scripted(吗=Mark.QUESTION).stream("zh", lookahead=1)
+    assert "".join(run(stream, ["你来吗", "我等你"])) == "你来吗？我等你。"
+
+
+def test_capitals_are_redone_in_a_stream(scripted):
+    assert "".join(run(scripted().stream(), ["WE WENT HOME"] * 5)) == (
+        "We went home" + " we went home" * 4 + "."
+    )
+
+
+def test_memory_is_flat(wild):
+    stream = wild.stream("zh")
+
+    def used_after(chunks):
+        for _ in range(chunks):
+            stream.feed("天雨你好吗")
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+
+    tracemalloc.start()
+    try:
+        warm = used_after(100)
+        # Keeping the 2,000 words would take five times this; caches take a third of it.
+        assert used_after(400) - warm < 100_000
+    finally:
+        tracemalloc.stop()
+
+
+def test_lookahead_is_checked(wild):
+    with pytest.raises(virgule.InputError, match="lookahead"):
+        wild.stream("en", lookahead=0)

@@ -1,0 +1,138 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+import tiny
+import torch
+import transformers
+from support import run_cli
+
+import virgule
+from virgule.models.cache import export
+from virgule.training.adapter import load_adapter
+from virgule.training.corpus import load_corpora
+from virgule.training.network import Batch
+from virgule.training.recipe import read_recipe, validate_recipe
+from virgule.training.trainer import Trainer, train
+
+BARE, WRITTEN = "so we ran z did ana sat q", "So, we ran z. Did Ana sat q?"
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_thread():
+    torch.set_num_threads(1)
+
+
+@pytest.fixture(scope="module")
+def recipe_for(text_folder, tiny_encoder):
+    def make(tokens=4000, rank=4, encoder=tiny_encoder, start_from=None, **run):
+        settings = {"tokens": tokens, "learning_rate": 0.01, "evaluations": 2, "dev_windows": 8}
+        content = {
+            "start_from": start_from,
+            "data": {"sources": [{"train": str(text_folder), "lang": "en"}]},
+            "model": {"encoder": str(encoder), "rank": rank, "head_width": 32},
+            "examples": {"window": 48},
+            "run": settings | {"device": "cpu", "precision": "float32"} | run,
+        }
+        return validate_recipe(content, "the recipe")
+
+    return make
+
+
+@pytest.fixture(scope="module")
+def trained(recipe_for, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run")
+    train(recipe_for(60_000), folder, print)
+    return folder
+
+
+def history(folder):
+    return [json.loads(line) for line in (folder / "history.jsonl").read_text().splitlines()]
+
+
+def test_a_trained_model_restores_what_it_learnt(trained):
+    assert virgule.Restorer(trained).restore(BARE, "en") == WRITTEN
+
+
+def test_full_tuning_learns_too(recipe_for, tmp_path):
+    train(recipe_for(60_000, rank=0), tmp_path, print)
+    assert virgule.Restorer(tmp_path).restore(BARE, "en") == WRITTEN
+
+
+def assert_onnx_matches_pytorch(recipe, folder, built, scratch):
+    trainer = Trainer(recipe, *load_corpora(recipe.data), scratch, print)
+    load_adapter(folder, trainer.network)
+    example = trainer.sampler.plain_windows(1)[0]
+    batch = Batch.of([example], 0, torch.device("cpu"))
+    positions = batch.positions[: len(example.targets)].numpy()
+    for size, expected in trainer.network(batch).items():
+        scores = virgule.Restorer(built, size)._tagger.model.run(example.ids, positions)
+        np.testing.assert_allclose(scores, expected.detach()[: len(positions)], atol=2e-3)
+
+
+def test_our_graph_computes_what_pytorch_does(trained, recipe_for, tmp_path):
+    export(trained, tmp_path / "float32", quantized=False)
+    assert_onnx_matches_pytorch(recipe_for(), trained, tmp_path / "float32", tmp_path)
+
+
+def test_another_kind_of_encoder_is_traced(recipe_for, tmp_path):
+    shape = {"dim": 32, "hidden_dim": 64, "n_layers": 2, "n_heads": 2}
+    config = transformers.DistilBertConfig(vocab_size=len(tiny.VOCABULARY), **shape)
+    transformers.DistilBertModel(config).save_pretrained(tmp_path / "encoder")
+    tiny.write_tokenizer(tmp_path / "encoder")
+    recipe = recipe_for(encoder=tmp_path / "encoder")
+    train(recipe, tmp_path / "run", print)
+    assert_onnx_matches_pytorch(recipe, tmp_path / "run", tmp_path / "run", tmp_path)
+
+
+def test_a_stopped_run_resumes_exactly(recipe_for, tmp_path):
+    recipe = recipe_for(8000, checkpoint_seconds=0)
+    train(recipe, tmp_path / "whole", print)
+
+    def stop(message):
+        if "step 7," in message:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(recipe, tmp_path / "parts", stop)
+    messages = []
+    train(recipe, tmp_path / "parts", messages.append)
+    assert messages[0] == "resuming at step 7"
+    whole, parts = (tmp_path / name / "adapter.safetensors" for name in ("whole", "parts"))
+    assert whole.read_bytes() == parts.read_bytes()
+    with pytest.raises(virgule.InputError, match="other settings"):
+        train(recipe_for(9000), tmp_path / "parts", print)
+
+
+def test_adapting_keeps_the_best_on_dev_even_if_that_is_the_start(trained, recipe_for, tmp_path):
+    train(recipe_for(start_from=str(trained), learning_rate=1.0), tmp_path, print)
+    scores = [entry["dev_f1"]["base"]["en"] for entry in history(tmp_path)]
+    assert scores[0] > max(scores[1:])
+    assert virgule.Restorer(tmp_path).restore(BARE, "en") == WRITTEN
+
+
+def test_the_command_trains_on_a_folder(text_folder, tiny_encoder, tmp_path):
+    arguments = "--encoder", tiny_encoder, "--minutes", 0.02, "-o", tmp_path
+    assert "dev F1" in run_cli("train", text_folder, *arguments).err
+    assert virgule.Restorer(tmp_path).restore("so", "en").lower().startswith("so")
+
+
+def test_a_folder_in_use_is_not_overwritten(recipe_for, tiny_adapter, tmp_path):
+    with pytest.raises(virgule.InputError, match="not empty"):
+        train(recipe_for(), shutil.copytree(tiny_adapter, tmp_path / "model"), print)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("[run", "not a TOML recipe"),
+        ("[run]\nminutes = 5", "data: field required"),
+        ('[data]\nsources = [{train = "a"}]\n[run]\nminuets = 5', "run.minuets"),
+        ('[data]\nsources = [{train = "a", weight = -1}]', "sources.0.weight"),
+    ],
+)
+def test_a_bad_recipe_names_its_key(tmp_path, content, cause):
+    (tmp_path / "r.toml").write_text(content)
+    with pytest.raises(virgule.InputError, match=cause):
+        read_recipe(tmp_path / "r.toml")
