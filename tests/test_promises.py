@@ -15,7 +15,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::virgule.UntrainedLanguageWarnin
 WHOLE = ["2.5", "1,000", "8%", "https://a.org/X?y=1", "jo@x.io", "👩‍👩‍👧", "<b>", "[Music]", "مُعَلِّم"]
 PIECES = [
     *WHOLE,
-    *["the", "i", "I", "Dr.", "a.m.", "vanda", "ırmak", "İzmir", "straße", "ǆ", "ΣΟΦΌΣ", "我们", "你好", "吗", "سلام", "iphone", "é"],
+    *["the", "i", "I", "Dr.", "a.m.", "vanda", "ırmak", "İzmir", "iphone", "e\u0301"],
+    *["straße", "ǆ", "ΣΟΦΌΣ", "我们", "你好", "吗", "سلام"],
     *" \n\t\r\u3000,.?!，。،\"'()-—…\0\ud800",
     *[" "] * 12,
     "\n\n",

@@ -52,13 +52,13 @@ def test_jsonl_keeps_all_other_bytes_and_reports_bad_rows(batch, wild):
 def test_csv_as_spreadsheets_save_it(batch, wild, delimiter, encoding):
     rows = [["007", 'a "café", he said\nlater', "x;y\rz"], ["=1+1", "we left", ""], ["3", "", "é"]]
     content = io.StringIO()
-    csv.writer(content, delimiter=delimiter).writerows([["id", "text", "note"], *rows])
+    csv.writer(content, delimiter=delimiter).writerows([["id", "Text", "note"], *rows])
     shards, report = batch("a.csv", content.getvalue().encode(encoding))
     written = []
     for shard in shards:
         with shard.open(encoding="utf-8-sig", newline="") as file:
             header, *body = csv.reader(file, delimiter=delimiter)
-        assert header == ["id", "text", "note"]
+        assert header == ["id", "Text", "note"]
         written += body
     assert (written, report) == ([[a, wild.restore(b, "en"), c] for a, b, c in rows], [])
 

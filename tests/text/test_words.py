@@ -22,6 +22,7 @@ EN, TR, ZH = map(get_language, ("en", "tr", "zh"))
         ("米重2.5公斤见a.com/b好", ["米", "重", "2.5", "公", "斤", "见", "a.com/b", "好"]),
         ("見 https://a.org/wiki/北京 吧", ["見", "https://a.org/wiki/北京", "吧"]),
         ("ذَهَبَ الوَلَدُ، ثم", ["ذَهَبَ", "الوَلَدُ", "ثم"]),
+        ("\x1b[32mgreen\x1b[0m text", ["green", "text"]),
         ("wait...what—no", ["wait", "what", "no"]),
     ],
 )

@@ -52,14 +52,20 @@ def chunks(path: Path, reading: Reading) -> Iterator[Chunk]:
 
 def _header(line: str, field: str, place: str) -> tuple[str, list[str]]:
     splits = [(sign, next(csv.reader([line], delimiter=sign))) for sign in _DELIMITERS]
-    fitting = [(sign, names) for sign, names in splits if field in map(str.strip, names)]
+    fitting = [(sign, names) for sign, names in splits if _columns(names, field)]
     delimiter, header = max(fitting or splits, key=lambda split: len(split[1]))
-    if [name.strip() for name in header].count(field) != 1:
+    if len(_columns(header, field)) != 1:
         raise InputError(
             f'{place}: the header should name one column "{field}", and has '
             f"{', '.join(header)[:200]}; is --field right, and is the header the first row?"
         )
     return delimiter, header
+
+
+def _columns(header: list[str], field: str) -> list[int]:
+    """Those of exactly that name, or else those that differ in case or spaces alone."""
+    exact = [index for index, name in enumerate(header) if name == field]
+    return exact or [i for i, name in enumerate(header) if name.strip().lower() == field.lower()]
 
 
 def _records(lines: Iterator[tuple[int, str]], delimiter: str, width: int) -> Iterator[_Record]:
@@ -92,7 +98,7 @@ class _Rows:
     def __init__(self, payload: bytes, field: str) -> None:
         self._style, rows = json.loads(payload)
         records = [_Record(*row) for row in rows]
-        self._column = [name.strip() for name in self._style["header"]].index(field)
+        self._column = _columns(self._style["header"], field)[0]
         self._good = [record.fields for record in records if not record.fault]
         self.texts = [fields[self._column] for fields in self._good]
         self.bad = [BadRow(r.line, r.fault, r.raw.rstrip("\r\n")) for r in records if r.fault]

@@ -15,7 +15,7 @@ _LABEL = regex.compile(
     r"(?::(?!\S)|：)"
 )
 _PLAIN_NAME = regex.compile(r"(?i:speaker[ _]?\w{1,3})|(?:[\p{Lu}\d#][\w.'\-]* ?)+")
-_UNSPOKEN = regex.compile(r"\s*(?:[♪♫].*|.*[♪♫]|\([^()]*\)|（[^（）]*）|【[^【】]*】)\s*", regex.S)
+_UNSPOKEN = regex.compile(r"\s*+(?:[♪♫].*|.*[♪♫]|\([^()]*\)|（[^（）]*）|【[^【】]*】)\s*", regex.S)
 _LONGEST_UNCAPITALIZED_NAME = 16
 
 

@@ -112,9 +112,11 @@ def check_encoding(encoding: str) -> str:
 def _refuse_binary(text: str, name: str) -> None:
     sample = text[:_SAMPLE_CHARACTERS]
     if "\0" in text or len(_CONTROL.findall(sample)) > len(sample) / 50 + 1:
+        first = _CONTROL.search(text)
+        line = text.count("\n", 0, first.start() if first else 0) + 1
         raise InputError(
-            f"{name} is binary, not text. If it is text after all, name its encoding with "
-            "--encoding, such as utf-16-le"
+            f"{name} is binary, not text: line {line} has a NUL or another control byte. If it "
+            "is UTF-16 with no byte order mark, add --encoding utf-16-le"
         )
 
 

@@ -8,8 +8,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, get_args
 
-import regex
-
 from virgule.errors import InputError
 from virgule.formats import srt, timedwords, vtt
 from virgule.formats.encoding import Decoded
@@ -25,7 +23,6 @@ from virgule.text.words import needs_space
 
 _WORDS = "words"
 _SUBTITLE_WRITERS = {"srt": srt.write, "vtt": vtt.write}
-_LINE_BREAK = regex.compile(r"\s*[\n\r\v\f\x85\u2028\u2029]\s*")
 
 
 class Transcript:
@@ -170,8 +167,8 @@ def restore_words(
 
 
 def _line(sentence: Sentence, times: bool) -> str:
-    text, *rest = _LINE_BREAK.split(sentence.text)
-    for line in rest:
+    text = ""
+    for line in map(str.strip, sentence.text.splitlines()):
         text += " " + line if needs_space(text, line) else line
     if not times:
         return text + "\n"

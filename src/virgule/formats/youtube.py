@@ -25,10 +25,15 @@ def read(source: str, objects: list[Node]) -> Speech:
     for index, (piece, start) in enumerate(zip(objects, starts, strict=True)):
         span = covering([captions.say(line) for line in lines[index]])
         if span and start is not None:
-            end = start + max(piece.seconds("duration") or 0.0, 0.0)
+            duration = piece.seconds("duration")
+            end = start + max(duration or 0.0, 0.0)
             # A piece stays on screen while the next is spoken, so its duration runs over.
             following = starts[index + 1] if index + 1 < len(starts) else None
-            if following is not None and start < following < end:
+            if (
+                following is not None
+                and start < following
+                and (duration is None or following < end)
+            ):
                 end = following
             speech.timeline.pin(span.start, start)
             speech.timeline.pin(span.stop, end)

@@ -19,6 +19,7 @@ _INNER = r"[\-‐‑.,:;?!'’ʼ/\\_@#*~^|·٫٬()\[\]]"
 ENTITY = r"&(?:[A-Za-z][A-Za-z0-9]{1,15}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});"
 _RUN = rf"(?:{ENTITY}|{_LETTER}{_EXTEND}*+)++"
 NOTE = r"</?[A-Za-z0-9][^<>\n]{0,200}+>|\[[^\[\]\n]{1,60}+\]|\{\\[^{}\n]{0,200}+\}"
+NOTE += r"|\x1b\[[0-9;]{0,20}m"  # A terminal's colour code.
 _URL_BODY = r"[^\s<>\"“”«»，。！？；：、（）「」《》،؛؟]"
 # Chinese belongs to a URL only where a path or a value begins; elsewhere it is the next word.
 _URL = (

@@ -80,7 +80,10 @@ class Trainer:
         self.sampler = Sampler(
             corpora, tokenizer, self.config.special, recipe.examples, recipe.augment
         )
-        self.dev = self._batches(replace(self.sampler, corpora=dev), recipe.run.dev_windows)
+        # More windows than a small dev text can fill would only repeat it.
+        fillable = sum(corpus.characters for corpus in dev) // recipe.examples.window + 8
+        dev_windows = min(recipe.run.dev_windows, fillable)
+        self.dev = self._batches(replace(self.sampler, corpora=dev), dev_windows)
         self.calibration = self._batches(self.sampler, _CALIBRATION_WINDOWS)
 
         usual_rate = (6e-4 if self.config.rank else 5e-5) / (3 if parent else 1)
