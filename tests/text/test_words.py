@@ -77,6 +77,11 @@ def test_lexicon_takes_only_settled_spellings():
     assert lexicon.suffixes == {"da"}
 
 
+def test_lexicon_names_are_words_that_seldom_go_without_a_capital():
+    text = "June, " * 20 + "june " + "May " * 20 + "may " * 5 + "Rare"
+    assert count_lexicon([(text, EN)]).names == {"en": {"june"}}
+
+
 @pytest.mark.parametrize(
     ("text", "code"),
     [

@@ -81,14 +81,16 @@ def read_json(path: Path) -> dict[str, Any]:
 
 
 def save_lexicon(lexicon: Lexicon, folder: Path) -> None:
-    content = {"spellings": lexicon.spellings, "suffixes": sorted(lexicon.suffixes)}
-    text = json.dumps(content, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
+    text = json.dumps(
+        asdict(lexicon), ensure_ascii=False, sort_keys=True, separators=(",", ":"), default=sorted
+    )
     write_atomically(folder / LEXICON_FILE, (text + "\n").encode())
 
 
 def load_lexicon(folder: Path) -> Lexicon:
     content = read_json(folder / LEXICON_FILE)
     try:
-        return Lexicon(dict(content["spellings"]), set(content["suffixes"]))
+        names = {code: set(words) for code, words in dict(content["names"]).items()}
+        return Lexicon(dict(content["spellings"]), set(content["suffixes"]), names)
     except (KeyError, TypeError, ValueError) as error:
         raise ModelError(f"{folder / LEXICON_FILE} is damaged: {error}") from None

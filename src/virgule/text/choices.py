@@ -21,6 +21,7 @@ from virgule.text.words import Word, is_title
 # A wrong join reads as a changed word, so it takes more than a bare majority.
 _JOIN_THRESHOLDS = {Mark.HYPHEN: 0.85, Mark.APOSTROPHE: 0.6}
 _ACRONYM_THRESHOLD = 0.02
+_LISTED_THRESHOLD = 0.01
 _SHORTEST_STEM = 2
 _STOPS = (Mark.PERIOD, Mark.QUESTION, Mark.EXCLAMATION)
 _PAUSES = [marks for coarse, marks in COARSE_CLASSES.items() if coarse]
@@ -48,6 +49,7 @@ class Chooser:
 
     def __init__(self, language: Language, lexicon: Lexicon) -> None:
         self.language, self._lexicon = language, lexicon
+        self._names = lexicon.names.get(language.code, set())
         self._opens = True
         self._opening_confidence = 1.0
         self._attached = False
@@ -95,7 +97,10 @@ class Chooser:
         if word.han or word.verbatim or self._attached or self._starts_suffix:
             return text, 1.0, 0
         cases = row[CASE_COLUMNS]
-        named = cases[Case.LOWER] < 0.5 or not text.islower()
+        # The encoder learnt names with their capitals, and misses some that it sees without.
+        is_listed = split_suffix(text)[0] in self._names
+        named = 1 - cases[Case.LOWER] > (_LISTED_THRESHOLD if is_listed else 0.5)
+        named = named or not text.islower()
         suffix = 0
         takes_suffix = named or self._opens or text[0].isdigit()
         if language.suffix_apostrophe and takes_suffix and mark != Mark.APOSTROPHE:
@@ -107,7 +112,8 @@ class Chooser:
         if stem in language.always_capital:
             return capitalize(text, language), 1.0, suffix
         if named:
-            return self._name(text, stem, cases), 1 - cases[Case.LOWER], suffix
+            confidence = max(1 - cases[Case.LOWER], self._opens * self._opening_confidence)
+            return self._name(text, stem, cases), confidence, suffix
         if self._opens:
             known = self._known(stem)
             # Such as iPhone, which keeps its small letter even at a sentence's start.
