@@ -65,3 +65,11 @@ def test_two_workers_with_one_killed_write_what_one_process_does(isolated, tmp_p
     run_cli("batch", source, tmp_path / "local", *options)
     assert len(contents(on_ray)) == 61
     assert contents(on_ray) == contents(tmp_path / "local")
+
+
+def test_an_address_with_no_ray_is_reported(isolated, tmp_path, tiny_model):
+    (tmp_path / "rows.jsonl").write_text('{"text": "hi"}')
+    arguments = tmp_path / "rows.jsonl", tmp_path / "out", "--model", tiny_model
+    command = [*isolated, *VIRGULE, "batch", *arguments, "--ray", "127.0.0.1:6379"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, "cannot reach Ray at 127.0.0.1:6379" in done.stderr) == (1, True)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import socket
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from typing import Any
@@ -12,6 +13,7 @@ from virgule.errors import VirguleError
 
 LOCAL = "local"
 _LOCAL_STORE_BYTES = 2**29
+_CONNECT_SECONDS = 10
 
 
 class ShardActor:
@@ -33,6 +35,8 @@ def run_on_ray(
 ) -> None:
     # Ray reads these as it is imported.
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
+    _check_reachable(address)
     if address == LOCAL:
         # Keeps a one-machine Ray on loopback; otherwise it looks for an outward address.
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
@@ -80,3 +84,13 @@ def run_on_ray(
         raise VirguleError(f"the job failed on Ray: {cause}. The same command resumes it") from None
     finally:
         ray.shutdown()
+
+
+def _check_reachable(address: str) -> None:
+    """Ray itself would keep trying a wrong address for many minutes."""
+    host, _, port = address.removeprefix("ray://").rpartition(":")
+    if host and port.isdecimal():
+        try:
+            socket.create_connection((host.strip("[]"), int(port)), _CONNECT_SECONDS).close()
+        except (OSError, OverflowError) as error:
+            raise VirguleError(f"cannot reach Ray at {address}: {error}") from None
