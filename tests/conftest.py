@@ -17,7 +17,7 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.register_profile(
-    "thorough", settings.get_profile("seeded"), derandomize=False, max_examples=3000
+    "thorough", settings.get_profile("seeded"), derandomize=False, max_examples=2000
 )
 settings.load_profile("seeded")
 

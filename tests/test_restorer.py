@@ -3,6 +3,7 @@ import json
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 import virgule
@@ -105,3 +106,13 @@ def test_restoring_never_imports_pytorch(tiny_adapter):
         f"virgule.Restorer({str(tiny_adapter)!r}).restore('hi'); print('torch' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_memory_levels_off_over_thousands_of_calls(wild):
+    def resident_after(calls):
+        for call in range(calls):
+            wild.restore("天雨你好吗" * (1 + call % 23), "zh")
+        return psutil.Process().memory_info().rss
+
+    warm = resident_after(300)
+    assert resident_after(2000) - warm < 5e6

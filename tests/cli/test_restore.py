@@ -54,6 +54,8 @@ def test_the_output_name_asks_for_its_format(restore, tmp_path):
         (["--to", "srt"], "a", "no times"),
         (["-o", "no/such/out.txt"], "a", "there is no folder"),
         (["a.txt", "b.txt"], "", "-o DIR"),
+        (["--line-length", "30"], CUE, "--resegment"),
+        (["--stream"], CUE, "looks like srt"),
         (["--stream", "--to", "json"], "", "plain text"),
     ],
 )

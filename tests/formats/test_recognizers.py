@@ -163,3 +163,8 @@ def test_timed_words_from_python(scripted):
     assert virgule.restore_words([], restorer=scripted()).result.words == ()
     with pytest.raises(virgule.InputError, match="word 1"):
         virgule.restore_words([("a", 0, 1), ("b", "soon")], restorer=scripted())
+
+
+def test_whisper_word_pieces_stay_one_word(scripted):
+    words = timed(" a| well|-worn| 2|.5| mug")
+    assert virgule.restore_words(words, restorer=scripted()).result.text == "A well-worn 2.5 mug."

@@ -18,7 +18,7 @@ EN, TR, ZH = map(get_language, ("en", "tr", "zh"))
         ("see https://a.org/x?y=1&z, then", ["see", "https://a.org/x?y=1&z", "then"]),
         ("mail jo.b@x.io or @jo #tag", ["mail", "jo.b@x.io", "or", "@jo", "#tag"]),
         ("Dr. Wu of the U.S. at 9 a.m.", ["Dr.", "Wu", "of", "the", "U.S.", "at", "9", "a.m."]),
-        ("<i>so</i> [Music] ☕ nice", ["so", "nice"]),
+        ("<i>so</i> [Music] ☕ nice :D", ["so", "nice"]),
         ("米重2.5公斤见a.com/b好", ["米", "重", "2.5", "公", "斤", "见", "a.com/b", "好"]),
         ("見 https://a.org/wiki/北京 吧", ["見", "https://a.org/wiki/北京", "吧"]),
         ("ذَهَبَ الوَلَدُ، ثم", ["ذَهَبَ", "الوَلَدُ", "ثم"]),

@@ -57,4 +57,4 @@ def run_job(
     earlier = f", beside {skipped} shards from an earlier run" if skipped else ""
     report(f"{rows} rows written to {job.output}{earlier}")
     if bad:
-        report(f"{bad} bad rows are left out, and listed in {report_path(job.output)}")
+        report(f"bad rows left out: {bad}, listed in {report_path(job.output)}")

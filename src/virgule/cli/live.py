@@ -6,6 +6,7 @@ import sys
 
 from virgule.cli.shared import write_out
 from virgule.errors import InputError
+from virgule.formats.detect import family_of
 from virgule.formats.encoding import byte_order_mark
 from virgule.stream import Stream
 
@@ -13,7 +14,7 @@ from virgule.stream import Stream
 _READ_BYTES = 256
 
 
-def restore_live(stream: Stream, encoding: str | None) -> None:
+def restore_live(stream: Stream, encoding: str | None, surely_plain: bool) -> None:
     descriptor = sys.stdin.fileno()
     try:
         data = os.read(descriptor, _READ_BYTES)
@@ -21,6 +22,12 @@ def restore_live(stream: Stream, encoding: str | None) -> None:
         encoding = marked or encoding or "utf-8"
         decoder = codecs.getincrementaldecoder(encoding)()
         skip = len(mark)
+        family = family_of(data[skip:].decode(encoding, "ignore"), "")
+        if family != "txt" and not surely_plain:
+            raise InputError(
+                f"--stream takes plain text, and this looks like {family}: drop --stream, or "
+                "add --from txt"
+            )
         while data:
             text = decoder.decode(data[skip:])
             if "\0" in text:

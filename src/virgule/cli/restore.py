@@ -75,7 +75,7 @@ def restore(
         if paths or output or resegment or times or {to, source_format} - {None, "txt"}:
             raise InputError("--stream takes plain text from standard input to standard output")
         live = load().stream(lang, lookahead=lookahead, replace=replace, partial_words=True)
-        restore_live(live, encoding)
+        restore_live(live, encoding, surely_plain=source_format == "txt")
         return
     layout = CueLayout(line_length=line_length, lines=lines, duration=duration)
     job = Job(load, lang, source_format, encoding, replace, to, resegment, layout, times)

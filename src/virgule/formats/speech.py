@@ -51,7 +51,7 @@ class Speech:
         self._starts, self._ends = array("q"), array("q")
         self._turn_offsets = [0]
         self._turn_speakers: list[str | None] = [None]
-        self._turn_is_due = False
+        self._turn_is_due = self._attaches = False
         self._hidden: list[range] = []
         self._mirrors: list[tuple[range, Sequence[Excerpt]]] = []
 
@@ -109,6 +109,10 @@ class Speech:
         if hidden:
             self._hidden.append(span)
         return span
+
+    def attach_next(self) -> None:
+        """What is said next goes on with the last word."""
+        self._attaches = True
 
     def say_timed(self, excerpt: Excerpt, start: float | None, end: float | None) -> range:
         span = self.say(excerpt)
@@ -201,8 +205,9 @@ class Speech:
             self._turn_offsets.append(len(self))
             self._turn_speakers.append(self.speaker)
             self._turn_is_due = False
-        elif self._pieces and needs_space(self._pieces[-1], following):
+        elif self._pieces and not self._attaches and needs_space(self._pieces[-1], following):
             self._append_own(" ")
+        self._attaches = False
 
     def _append(self, excerpt: Excerpt) -> None:
         self._pieces.append(excerpt.text)

@@ -12,15 +12,21 @@ from virgule.formats.speech import Speech
 def read(words: Iterable[Any]) -> Speech:
     if isinstance(words, str):
         raise TypeError("words must be a list of timed words, not a str")
-    speech = Speech("")
+    timed = []
     for index, word in enumerate(words):
         try:
-            text, start, end, speaker = _fields(word)
+            timed.append(_fields(word))
         except (TypeError, ValueError, OverflowError):
             raise InputError(
                 f"word {index} is {word!r}; expected its text, start and end in seconds"
             ) from None
+    # Whisper's words bring their own spaces, so one with none is part of the word before.
+    brings_spaces = 2 * sum(text.startswith(" ") for text, *_ in timed) > len(timed)
+    speech = Speech("")
+    for text, start, end, speaker in timed:
         speech.set_speaker(None if speaker is None else str(speaker))
+        if brings_spaces and text[:1].strip():
+            speech.attach_next()
         speech.say_timed(Excerpt.literal(text, 0), start, end)
     return speech
 

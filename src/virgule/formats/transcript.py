@@ -68,7 +68,7 @@ class Transcript:
             layout: The limits of new cues.
             times: Put the start, end and speaker before each line of `txt` or `sentences`.
         """
-        self._check(to, resegment, times)
+        self._check(to, resegment, layout, times)
         speech, target = self._source.speech, to or self.format
         if self._keeps_format(to, resegment) and speech is not None:
             return speech.rewritten(self._plan.edits)
@@ -111,11 +111,19 @@ class Transcript:
     def _keeps_format(self, to: str | None, resegment: bool) -> bool:
         return to in (None, self.format) and not resegment and self.format not in ("txt", _WORDS)
 
-    def _check(self, to: str | None, resegment: bool, times: bool) -> None:
+    def _check(
+        self, to: str | None, resegment: bool, layout: CueLayout | None, times: bool
+    ) -> None:
         name = self._source.name
         if to is not None and to not in get_args(OutputFormat):
             raise InputError(f"unknown output {to!r}: use {', '.join(get_args(OutputFormat))}")
-        if resegment and (to or self.format) not in _SUBTITLE_WRITERS:
+        if not self._plan.source and self.format == "txt":
+            return  # An empty file has no format to disagree with.
+        makes_subtitles = (to or self.format) in _SUBTITLE_WRITERS
+        recuts = makes_subtitles and not self._keeps_format(to, resegment)
+        if layout not in (None, CueLayout()) and not recuts:
+            raise InputError(f"{name}: limits on cues are for new cues, so they need --resegment")
+        if resegment and not makes_subtitles:
             raise InputError(
                 f"{name}: --resegment makes subtitles, so it needs --to srt or --to vtt"
             )

@@ -10,12 +10,10 @@ from virgule.text.choices import Choice
 from virgule.text.edits import Edit, apply_edits
 from virgule.text.labels import JOINS, MARK_OF_GLYPH, SENTENCE_ENDS, Case, Mark
 from virgule.text.languages import LATIN_GLYPHS, Language
-from virgule.text.words import NOT_PUNCTUATION, Word
+from virgule.text.words import NOTE, Word
 
 _GLYPHS = regex.escape("".join(MARK_OF_GLYPH))
-_OLD_MARKS = regex.compile(
-    rf"(?:{NOT_PUNCTUATION})(*SKIP)(*FAIL)|(?: (?=[{_GLYPHS}]+(?!\S)))?[{_GLYPHS}]+"
-)
+_OLD_MARKS = regex.compile(rf"(?:{NOTE})(*SKIP)(*FAIL)|(?: (?=[{_GLYPHS}]+(?!\S)))?[{_GLYPHS}]+")
 _PAUSE_SPACES = (" ", "\u3000")
 
 

@@ -18,8 +18,11 @@ _EXTEND = r"[\p{M}\u200c\u200d\u00ad\u2060]"
 _INNER = r"[\-‐‑.,:;?!'’ʼ/\\_@#*~^|·٫٬()\[\]]"
 ENTITY = r"&(?:[A-Za-z][A-Za-z0-9]{1,15}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});"
 _RUN = rf"(?:{ENTITY}|{_LETTER}{_EXTEND}*+)++"
-NOTE = r"</?[A-Za-z0-9][^<>\n]{0,200}+>|\[[^\[\]\n]{1,60}+\]|\{\\[^{}\n]{0,200}+\}"
-NOTE += r"|\x1b\[[0-9;]{0,20}m"  # A terminal's colour code.
+# Tags, notes in brackets, subtitle styles, terminal colours and emoticons: neither words nor marks.
+NOTE = (
+    r"</?[A-Za-z0-9][^<>\n]{0,200}+>|\[[^\[\]\n]{1,60}+\]|\{\\[^{}\n]{0,200}+\}"
+    r"|\x1b\[[0-9;]{0,20}m|(?<=\s)[:;]-?[()DPp](?!\w)"
+)
 _URL_BODY = r"[^\s<>\"“”«»，。！？；：、（）「」《》،؛؟]"
 # Chinese belongs to a URL only where a path or a value begins; elsewhere it is the next word.
 _URL = (
@@ -35,9 +38,7 @@ _WORD_OR_NOTE = regex.compile(
     r"(?:(?<=[A-Za-z])#)?",
     regex.V1,
 )
-# Tags, notes and emoticons: their punctuation is not the text's.
-NOT_PUNCTUATION = rf"{NOTE}|(?<=\s)[:;]-?[()]"
-_NOT_PUNCTUATION = regex.compile(NOT_PUNCTUATION)
+_NOTES = regex.compile(NOTE)
 _ORDINARY = regex.compile(r"[\p{L}\p{M}\p{N}\p{Cf}'’ʼ‐‑&\-]+|(?:\p{L}{1,2}\.)+\p{L}?")
 _INITIALS = regex.compile(r"(?:\p{L}\.)+\p{L}")
 _ORDINAL = regex.compile(r"\d{1,3}|[IVX]{1,5}")
@@ -115,7 +116,7 @@ def needs_space(before: str, after: str) -> bool:
 
 
 def without_notes(gap: str) -> str:
-    return _NOT_PUNCTUATION.sub("", gap) if len(gap) > 2 else gap
+    return _NOTES.sub("", gap) if len(gap) > 2 else gap
 
 
 def is_title(word: Word, language: Language) -> bool:

@@ -37,6 +37,8 @@ def load_encoder(
         )
     except (OSError, ValueError) as error:
         raise ModelError(f"cannot load the encoder {name}: {error}") from None
+    if encoder.config.is_encoder_decoder:
+        raise ModelError(f"{name} has a decoder too: give an encoder, such as a BERT")
     if getattr(encoder, "pooler", None) is not None:
         encoder.pooler = None
     tokenizer = Tokenizer.from_str(wrapper.backend_tokenizer.to_str())

@@ -10,6 +10,7 @@ from statistics import fmean
 
 import torch
 from filelock import FileLock, Timeout
+from safetensors import SafetensorError
 
 from virgule.errors import InputError, ModelError
 from virgule.models.build import can_build
@@ -50,6 +51,8 @@ def train(recipe: Recipe, folder: Path, report: Callable[[str], None]) -> None:
             (folder / HISTORY_FILE).touch()
             remove_partials(folder)
             Trainer(recipe, *corpora, folder, report).run()
+    except SafetensorError as error:
+        raise InputError(f"cannot write to {folder}: {error}. The same command resumes") from None
     except Timeout:
         raise InputError(f"another run is training into {folder}") from None
 
