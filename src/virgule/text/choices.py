@@ -20,6 +20,8 @@ from virgule.text.words import Word, is_title
 
 # A wrong join reads as a changed word, so it takes more than a bare majority.
 _JOIN_THRESHOLDS = {Mark.HYPHEN: 0.85, Mark.APOSTROPHE: 0.6}
+# A slight lean toward marks gives the best F1 on the dev text of all four languages.
+_NONE_WEIGHT = 0.8
 _ACRONYM_THRESHOLD = 0.02
 _LISTED_THRESHOLD = 0.01
 _SHORTEST_STEM = 2
@@ -87,7 +89,7 @@ class Chooser:
         # Kindred marks pool their votes: a likely stop is not lost between `.` and `!`.
         none = sum(row[mark] for mark in COARSE_CLASSES[Mark.NONE])
         votes, kin = max((sum(row[mark] for mark in marks), marks) for marks in _PAUSES)
-        if votes <= none:
+        if votes <= _NONE_WEIGHT * none:
             return Mark.NONE, none
         mark = max(kin, key=row.__getitem__)
         return mark, row[mark]
