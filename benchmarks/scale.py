@@ -89,7 +89,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reference", type=Path, help="English text, as for `virgule evaluate`")
     parser.add_argument("--seconds", type=float, default=60, help="of load on the server")
-    parser.add_argument("--rows", type=int, default=600, help="in the smaller batch")
+    parser.add_argument("--rows", type=int, default=500, help="in the smaller batch")
     options = parser.parse_args()
     rows = rows_of(bare_words(options.reference, _ROW_WORDS * _DISTINCT_ROWS), _ROW_WORDS)
     restorer = virgule.Restorer()

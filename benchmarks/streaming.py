@@ -56,8 +56,8 @@ def f1(references: list[Reference], outputs: list[Reading]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reference", type=Path, help="JSONL, as for `virgule evaluate`")
-    parser.add_argument("--words", type=int, default=4000, help="take documents until this many")
-    parser.add_argument("--lookaheads", type=int, nargs="+", default=[1, 2, 4, 8, 16])
+    parser.add_argument("--words", type=int, default=3000, help="take documents until this many")
+    parser.add_argument("--lookaheads", type=int, nargs="+", default=[2, 4, 8, 16])
     options = parser.parse_args()
     references = first_documents(options.reference, options.words)
     restorer = virgule.Restorer(threads=1)

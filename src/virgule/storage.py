@@ -31,10 +31,12 @@ def atomic_file(path: Path) -> Iterator[Path]:
     path = path.resolve()
     partial = _beside(path)
     try:
+        partial.touch()
+        # Read before the write, since safetensors leaves files that only their owner can read.
+        mode = stat.S_IMODE((path if path.exists() else partial).stat().st_mode)
         yield partial
         _sync(partial)
-        if path.exists():
-            partial.chmod(stat.S_IMODE(path.stat().st_mode))
+        partial.chmod(mode)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
@@ -49,8 +51,6 @@ def atomic_folder(path: Path) -> Iterator[Path]:
     try:
         yield partial
         for file in partial.iterdir():
-            # safetensors writes files that only their owner can read.
-            file.chmod(stat.S_IMODE(partial.stat().st_mode) & 0o666)
             _sync(file)
         if path.is_dir():
             path.rmdir()
