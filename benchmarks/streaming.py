@@ -10,8 +10,12 @@ from measure import hardware
 
 import virgule
 from virgule.evaluation.reading import Reading, read
-from virgule.evaluation.references import Reference, read_references
+from virgule.evaluation.references import Reference, reference_from_text
 from virgule.evaluation.scoring import score_outputs
+from virgule.formats.documents import read_documents
+from virgule.text.bare import Stripping
+from virgule.text.detect import detect_language
+from virgule.text.labels import SENTENCE_ENDS
 from virgule.text.words import split_words
 from virgule.threads import map_in_order, usable_cores
 
@@ -40,13 +44,20 @@ def stream_words(restorer: virgule.Restorer, lookahead: int, reference: Referenc
     return Run(read(output, language), len(words), total, seconds)
 
 
-def first_documents(path: Path, words: int) -> list[Reference]:
-    chosen = []
-    for reference in read_references(path):
-        if words > 0:
-            chosen.append(reference)
-            words -= len(reference.truth.words)
-    return chosen
+def openings(path: Path, length: int) -> list[Reference]:
+    """Each document up to the last sentence end in its first `length` words."""
+    references = []
+    for text in read_documents(path):
+        language = detect_language(text)
+        ends = [
+            word.end + 1
+            for word in split_words(text, language)[:length]
+            if word.mark in SENTENCE_ENDS
+        ]
+        references.append(
+            reference_from_text(text[: max(ends, default=None)], language, Stripping())
+        )
+    return references
 
 
 def f1(references: list[Reference], outputs: list[Reading]) -> float:
@@ -56,10 +67,10 @@ def f1(references: list[Reference], outputs: list[Reading]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reference", type=Path, help="JSONL, as for `virgule evaluate`")
-    parser.add_argument("--words", type=int, default=3000, help="take documents until this many")
+    parser.add_argument("--words", type=int, default=500, help="of each document")
     parser.add_argument("--lookaheads", type=int, nargs="+", default=[2, 4, 8, 16])
     options = parser.parse_args()
-    references = first_documents(options.reference, options.words)
+    references = openings(options.reference, options.words)
     restorer = virgule.Restorer(threads=1)
     whole = [read(restorer.restore(r.bare, r.language.code), r.language) for r in references]
     print(f"{hardware()}; {sum(len(r.truth.words) for r in references)} words")

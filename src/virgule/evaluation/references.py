@@ -50,11 +50,13 @@ def read_references(
             return [_from_tokens(rows, language)]
         # A Turkish apostrophe would give away where the names are.
         usual: Joint = "drop" if language.suffix_apostrophe else "keep"
-        references.append(_from_text(text, language, Stripping(apostrophes=apostrophes or usual)))
+        references.append(
+            reference_from_text(text, language, Stripping(apostrophes=apostrophes or usual))
+        )
     return references
 
 
-def _from_text(text: str, language: Language, stripping: Stripping) -> Reference:
+def reference_from_text(text: str, language: Language, stripping: Stripping) -> Reference:
     return Reference(
         strip_text(text, language, lambda _: stripping)[0], language, read(text, language)
     )
