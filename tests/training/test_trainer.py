@@ -60,6 +60,24 @@ def test_full_tuning_learns_too(recipe_for, tmp_path):
     assert virgule.Restorer(tmp_path).restore(BARE, "en") == WRITTEN
 
 
+@pytest.mark.skipif(
+    not torch.backends.cpu.get_cpu_capability().startswith("AVX"), reason="needs AVX2"
+)
+def test_integer_products_give_nearly_the_same_gradient(trained, recipe_for, tmp_path):
+    gradients = []
+    for precision in ("float32", "int8"):
+        recipe = recipe_for(precision=precision)
+        trainer = Trainer(recipe, *load_corpora(recipe.data), tmp_path, print)
+        load_adapter(trained, trainer.network)
+        batch = trainer.calibration[-1][1]
+        trainer.network(batch)["base"].square().mean().backward()
+        weights = trainer.network.encoder.parameters()
+        gradients.append(torch.cat([w.grad.flatten() for w in weights if w.requires_grad]))
+    assert 0 < (gradients[1] - gradients[0]).norm() < 0.1 * gradients[0].norm()
+    with pytest.raises(virgule.InputError, match="rank above 0"):
+        train(recipe_for(rank=0, precision="int8"), tmp_path / "full", print)
+
+
 def assert_onnx_matches_pytorch(recipe, folder, built, scratch):
     trainer = Trainer(recipe, *load_corpora(recipe.data), scratch, print)
     load_adapter(folder, trainer.network)

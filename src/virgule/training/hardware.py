@@ -23,15 +23,26 @@ def choose_device(name: str) -> torch.device:
     return device
 
 
-def choose_precision(name: str, device: torch.device) -> torch.dtype:
-    if name == "auto":
-        # Without native instructions bfloat16 is emulated, and far slower than float32.
-        native = {
-            "cpu": getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False),
-            "cuda": lambda: torch.cuda.is_bf16_supported(including_emulation=False),
-        }
-        name = "bfloat16" if device.type in native and native[device.type]() else "float32"
-    return torch.bfloat16 if name == "bfloat16" else torch.float32
+def choose_precision(name: str, device: torch.device, *, frozen: bool) -> str:
+    """`frozen` tells that the encoder's matrices stay fixed, and so can be held as integers."""
+    has_integers = (
+        frozen
+        and device.type == "cpu"
+        and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+        and hasattr(torch.ops.onednn, "qlinear_pointwise")
+    )
+    if name == "int8" and not has_integers:
+        raise InputError("run.precision int8 needs an x86 CPU with AVX2 and a rank above 0")
+    if name != "auto":
+        return name
+    # Without native instructions bfloat16 is emulated, and far slower than float32.
+    native = {
+        "cpu": getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False),
+        "cuda": lambda: torch.cuda.is_bf16_supported(including_emulation=False),
+    }
+    if device.type in native and native[device.type]():
+        return "bfloat16"
+    return "int8" if has_integers else "float32"
 
 
 def keep_freed_memory() -> None:

@@ -85,6 +85,13 @@ class Network(nn.Module):
     def trained(self) -> dict[str, nn.Parameter]:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
 
+    def use_integers(self, batches: Sequence[Batch]) -> None:
+        """From now on the frozen weights multiply in int8, scaled to suit these batches."""
+        ranges = self.input_ranges(batches)
+        for name, module in self.named_modules():
+            if isinstance(module, LowRankLinear):
+                module.use_integers(ranges.get(f"{name}.input_range"))
+
     @torch.no_grad()
     def input_ranges(self, batches: Sequence[Batch]) -> dict[str, Tensor]:
         """The largest input that each channel of each linear layer sees, for quantization."""

@@ -68,7 +68,7 @@ class Run(_Table):
     dev_windows: Count = 320
     checkpoint_seconds: Annotated[float, Field(ge=0)] = 120
     device: str = "auto"
-    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    precision: Literal["auto", "float32", "bfloat16", "int8"] = "auto"
 
 
 class Recipe(_Table):

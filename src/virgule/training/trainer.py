@@ -74,7 +74,8 @@ class Trainer:
         encoder, tokenizer, self.config = load_encoder(
             recipe, ModelConfig.load(parent) if parent else None, languages, self.device
         )
-        dtype = choose_precision(recipe.run.precision, self.device)
+        precision = choose_precision(recipe.run.precision, self.device, frozen=self.config.rank > 0)
+        dtype = torch.bfloat16 if precision == "bfloat16" else torch.float32
         self.network = Network(encoder, self.config, dtype).to(self.device)
         self.lexicon = count_lexicon((t, c.language) for c in corpora for t in c.documents)
         if parent:
@@ -88,6 +89,8 @@ class Trainer:
         dev_windows = min(recipe.run.dev_windows, fillable)
         self.dev = self._batches(replace(self.sampler, corpora=dev), dev_windows)
         self.calibration = self._batches(self.sampler, _CALIBRATION_WINDOWS)
+        if precision == "int8":
+            self.network.use_integers([batch for _, batch in self.calibration[:2]])
 
         usual_rate = (6e-4 if self.config.rank else 5e-5) / (3 if parent else 1)
         self.peak_rate = recipe.run.learning_rate or usual_rate
@@ -109,7 +112,7 @@ class Trainer:
         if parent and not self.state.history:
             # The starting point competes too, so adapting never hands back something worse.
             self._evaluate()
-        report(f"training on {self.device} in {str(dtype).removeprefix('torch.')}")
+        report(f"training on {self.device} in {precision}")
 
     @property
     def progress(self) -> float:
