@@ -5,8 +5,9 @@ import tempfile
 from pathlib import Path
 
 import virgule
+from virgule.evaluation.outputs import compare_restorer
 from virgule.evaluation.references import read_references
-from virgule.evaluation.scoring import score_restorer
+from virgule.evaluation.scoring import Tally
 from virgule.models.cache import export
 from virgule.models.config import DEFAULT_MODEL, SIZES
 
@@ -24,7 +25,8 @@ def report(restorer: virgule.Restorer, corpus: Path, names: list[str]) -> None:
     print("|---" * 8 + "|")
     for name in names:
         title, path = TEST_SETS[name]
-        tables = score_restorer(read_references(corpus / path, name[:2]), restorer).tables()
+        references = read_references(corpus / path, name[:2])
+        tables = Tally.of(compare_restorer(references, restorer)).tables()
         scores = [*tables["three_class"].values(), tables["sentences"]["end"]]
         cased = name == "tr" and "case" in tables
         cells = [f"{score.f1:.1f}" for score in scores]

@@ -9,9 +9,10 @@ from pathlib import Path
 from measure import hardware
 
 import virgule
+from virgule.evaluation.outputs import compare_outputs
 from virgule.evaluation.reading import Reading, read
 from virgule.evaluation.references import Reference, reference_from_text
-from virgule.evaluation.scoring import score_outputs
+from virgule.evaluation.scoring import Tally
 from virgule.formats.documents import read_documents
 from virgule.text.bare import Stripping
 from virgule.text.detect import detect_language
@@ -61,7 +62,7 @@ def openings(path: Path, length: int) -> list[Reference]:
 
 
 def f1(references: list[Reference], outputs: list[Reading]) -> float:
-    return score_outputs(references, outputs).tables()["three_class"]["micro"].f1
+    return Tally.of(compare_outputs(references, outputs)).tables()["three_class"]["micro"].f1
 
 
 def main() -> None:

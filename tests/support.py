@@ -2,6 +2,7 @@ import subprocess
 import sys
 import unicodedata
 
+from virgule.engines.tagger import Tagger
 from virgule.text.align import fold
 from virgule.text.labels import CASE_COLUMNS, COLUMNS, SUFFIX_COLUMNS, Case, Mark
 
@@ -40,7 +41,7 @@ def is_edited_form(source, output):
     return len(source) in reached
 
 
-class Script:
+class Script(Tagger):
     """Stands in for the model's scores: each named word gets its labels, and others none."""
 
     def __init__(self, model, labels):

@@ -116,3 +116,13 @@ def test_memory_levels_off_over_thousands_of_calls(wild):
 
     warm = resident_after(300)
     assert resident_after(2000) - warm < 5e6
+
+
+def test_clauses_end_at_every_mark_and_keep_their_times(scripted):
+    restorer = scripted(well=Mark.COMMA, left=Mark.PERIOD)
+    result = restorer.analyze('well he said "go," (and so) left then 1,000 came', "en")
+    clauses = ["Well,", 'he said "go,"', "(and so) left.", "Then 1,000 came."]
+    assert [result.text[slice(*clause.offsets)] for clause in result.clauses] == clauses
+    words = [("well", 0, 1), ("we", 2, 3), ("left", 3, 4)]
+    lines = virgule.restore_words(words, "en", restorer=restorer).render("clauses", times=True)
+    assert lines == "0.000\t1.000\t\tWell,\n2.000\t4.000\t\twe left.\n"

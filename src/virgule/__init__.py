@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from virgule.errors import InputError, ModelError, UntrainedLanguageWarning, VirguleError
 
 if TYPE_CHECKING:
+    from virgule.engines.pdts.options import PDTS
     from virgule.formats.recut import CueLayout
     from virgule.formats.transcript import Transcript, restore_file, restore_words
     from virgule.restorer import Restorer, restore, sentences
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "PDTS",
     "CueLayout",
     "InputError",
     "ModelError",
@@ -33,6 +35,7 @@ __all__ = [
 
 # Imported on first use, so that `virgule --help` does not wait for ONNX Runtime.
 _HOMES = {
+    "engines.pdts.options": ("PDTS",),
     "formats.recut": ("CueLayout",),
     "formats.transcript": ("Transcript", "restore_file", "restore_words"),
     "restorer": ("Restorer", "restore", "sentences"),

@@ -1,11 +1,16 @@
 """The public entry points for plain text."""
 
+import dataclasses
+import os
 import threading
 import warnings
 from collections.abc import Container
+from typing import TYPE_CHECKING
 
-from virgule.engines.tagger import Passage, Tagger
+from virgule.engines.pdts.options import DEFAULT_MASKED_MODEL, PDTS
+from virgule.engines.tagger import Tagger
 from virgule.errors import InputError, UntrainedLanguageWarning
+from virgule.extras import require_extra
 from virgule.models.cache import built_folder
 from virgule.models.config import SIZES
 from virgule.models.locate import ModelName, find_model
@@ -15,34 +20,46 @@ from virgule.progress import Progress, no_progress
 from virgule.result import Result
 from virgule.stream import DEFAULT_LOOKAHEAD, Stream
 from virgule.text.casing import is_all_capitals
-from virgule.text.choices import Chooser
 from virgule.text.detect import detect_language
 from virgule.text.languages import Language, get_language
 from virgule.text.rewrite import edits_for, unwritten
-from virgule.text.words import paragraphs, split_words
+from virgule.text.words import split_words
 from virgule.threads import usable_cores
 
-_WORDS_PER_REPORT = 100
+if TYPE_CHECKING:
+    from virgule.engines.pdts.engine import PdtsEngine
 
 
 class Restorer:
     """A loaded model. Threads may share one.
 
     Args:
-        model: A folder or a hub id; None for the default model.
+        model: A folder or a hub id; None for the engine's default model.
         size: `small`, `medium` or `base`.
         threads: How many to use on one long text; all cores by default.
+        engine: `tagger`, `pdts`, or a `PDTS` with its options.
     """
 
     def __init__(
-        self, model: ModelName = None, size: str = "base", *, threads: int | None = None
+        self,
+        model: ModelName = None,
+        size: str = "base",
+        *,
+        threads: int | None = None,
+        engine: str | PDTS = "tagger",
     ) -> None:
         if size not in SIZES:
             raise InputError(f"unknown size {size!r}: use {', '.join(SIZES)}")
         if threads is not None and threads < 1:
             raise InputError(f"threads must be 1 or more, not {threads}")
-        loaded = Model(built_folder(find_model(model)), size)
-        self._tagger = Tagger(loaded, threads or usable_cores())
+        self._pdts: PdtsEngine | None = None
+        if engine == "tagger":
+            loaded = Model(built_folder(find_model(model)), size)
+            self._tagger = Tagger(loaded, threads or usable_cores())
+        elif size != "base" or threads is not None:
+            raise InputError("a size and a number of threads are for the tagger engine alone")
+        else:
+            self._pdts = _load_pdts(model, PDTS() if engine == "pdts" else engine)
 
     def restore(self, text: str, lang: str | None = None, *, replace: bool = False) -> str:
         """The text with its marks and capitals. `replace` redoes the marks that it has."""
@@ -65,6 +82,8 @@ class Restorer:
         Chunks are taken to be whole words, and get a space where two would touch. With
         `partial_words` they are joined exactly as they come.
         """
+        if self._pdts:
+            raise InputError("PDTS weighs a whole text's candidates at once, so it cannot stream")
         if lang is not None:
             get_language(lang)
         return Stream(
@@ -73,6 +92,8 @@ class Restorer:
 
     def _language(self, text: str, lang: str | None) -> Language:
         language = detect_language(text) if lang is None else get_language(lang)
+        if self._pdts:
+            return language
         trained = self._tagger.model.config.languages
         if language.code not in trained and any(map(str.isalpha, text)):
             name = "this text's language" if language.code == "und" else repr(language.code)
@@ -98,18 +119,28 @@ class Restorer:
         language = self._language(text, lang)
         words = split_words(text, language)
         plain = unwritten(words, language, marks=replace, capitals=is_all_capitals(words))
-        passages = (Passage(plain[p], range(p.stop - p.start)) for p in paragraphs(plain))
-        chooser = Chooser(language, self._tagger.model.lexicon)
-        plan = Plan(text, language, words, [], [])
-        for index, row in enumerate(self._tagger.score(passages)):
-            word, is_last = words[index], index == len(words) - 1
-            following = None if is_last else plain[index + 1]
-            choice = chooser.choose(plain[index], following, row, word.end not in fixed_spaces)
-            plan.choices.append(choice)
-            plan.edits.extend(edits_for(word, following, choice, language, replace))
-            if is_last or index % _WORDS_PER_REPORT == 0:
-                progress((index + 1) / len(words))
-        return plan
+        if self._pdts:
+            # It sets no case, so each word keeps its own.
+            uncased = zip(self._pdts.choose(plain, language, progress), words, strict=True)
+            choices = [dataclasses.replace(choice, spelling=w.text) for choice, w in uncased]
+        else:
+            choices = list(self._tagger.choose(plain, language, fixed_spaces, progress))
+        edits = [
+            edit
+            for word, following, choice in zip(words, [*plain[1:], None], choices, strict=False)
+            for edit in edits_for(word, following, choice, language, replace)
+        ]
+        return Plan(text, language, words, choices, edits)
+
+
+def _load_pdts(model: ModelName, options: object) -> "PdtsEngine":
+    if not isinstance(options, PDTS):
+        raise InputError(f"unknown engine {options!r}: use tagger or pdts")
+    require_extra("pdts", "torch", "transformers", "sortedcontainers")
+    from virgule.engines.pdts.engine import PdtsEngine
+    from virgule.engines.pdts.masked import MaskedModel
+
+    return PdtsEngine(MaskedModel(os.fspath(model or DEFAULT_MASKED_MODEL)), options)
 
 
 _default: Restorer | None = None

@@ -1,8 +1,17 @@
 """What an analysis gives."""
 
 import json
-from dataclasses import dataclass, fields
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, replace
+from itertools import pairwise
 from typing import Any
+
+import regex
+
+from virgule.text.labels import MARK_OF_GLYPH
+
+_CLOSERS = regex.compile(r"[\p{Pe}\p{Pf}]*(?:[\p{Po}\p{Pe}\p{Pf}]+(?=\s))?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +54,28 @@ class Result:
     sentences: tuple[Sentence, ...]
     words: tuple[Word, ...]
 
+    @property
+    def clauses(self) -> tuple[Sentence, ...]:
+        """The sentences, cut again after every mark."""
+        return tuple(clause for sentence in self.sentences for clause in self._clauses(sentence))
+
+    def _clauses(self, sentence: Sentence) -> Iterator[Sentence]:
+        first, stop = (bisect_left(self.words, at, key=_start) for at in sentence.offsets)
+        rest = sentence
+        for word, following in pairwise(self.words[first:stop]):
+            mark = self.text.rfind(word.mark, word.offsets[1], _start(following))
+            if word.mark not in MARK_OF_GLYPH or mark < 0:
+                continue
+            closers = _CLOSERS.match(self.text, mark + 1, _start(following))
+            cut = closers.end() if closers else mark + 1
+            yield replace(self._part(rest, rest.offsets[0], cut), end=word.end)
+            rest = replace(rest, offsets=(cut, rest.offsets[1]), start=following.start)
+        yield self._part(rest, *rest.offsets)
+
+    def _part(self, sentence: Sentence, start: int, stop: int) -> Sentence:
+        text = self.text[start:stop].lstrip()
+        return replace(sentence, text=text, offsets=(stop - len(text), stop))
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "language": self.language,
@@ -58,6 +89,10 @@ class Result:
         text = json.dumps(self.to_dict(), ensure_ascii=False)
         # Half a surrogate pair can only be written as an escape.
         return text.encode(errors="backslashreplace").decode()
+
+
+def _start(word: Word) -> int:
+    return word.offsets[0]
 
 
 def _as_dict(item: Word | Sentence) -> dict[str, Any]:

@@ -82,7 +82,7 @@ class Stream:
             return "" if words or len(text) < _LONGEST_LEAD else self._take(len(text), [])
         if self._chooser is None:
             language = self._language_of(text[: words[step[1] - 1].end])
-            self._chooser = Chooser(language, self._tagger.model.lexicon)
+            self._chooser = self._tagger.chooser(language)
             words = self._split(text, language, final)
 
         passages, start = [], 0

@@ -4,18 +4,17 @@ import pytest
 from support import run_cli
 
 from virgule import InputError
-from virgule.evaluation.references import read_references
-from virgule.evaluation.scoring import score_outputs, score_restorer
+from virgule.evaluation.outputs import compare_outputs, compare_restorer
+from virgule.evaluation.scoring import Tally
 from virgule.text.labels import Mark
 
 
-@pytest.fixture
-def references(tmp_path):
-    def read(content, name="reference.txt", **options):
-        (tmp_path / name).write_text(content, encoding="utf-8")
-        return read_references(tmp_path / name, **options)
+def score_outputs(references, outputs):
+    return Tally.of(compare_outputs(references, outputs))
 
-    return read
+
+def score_restorer(references, restorer):
+    return Tally.of(compare_restorer(references, restorer))
 
 
 def test_scores_match_a_count_made_on_paper(references):
@@ -30,6 +29,13 @@ def test_scores_match_a_count_made_on_paper(references):
     assert report["case"]["first"] == {"precision": 100, "recall": 50, "f1": 66.67, "support": 4}
     assert report["sentences"]["end"]["f1"] == 80.0
     assert report["changed_letters"] == 0
+
+
+def test_the_pdts_papers_measure_lets_extra_marks_go_free(compared):
+    tables = Tally.of(compared("a, b c: d e, f g.", "a, b, c. d, e f, g.")).tables(lenient=True)
+    paper = tables["pdts_paper"]["marks"]
+    assert (paper.precision, paper.recall, paper.f1) == pytest.approx([200 / 3] * 3)
+    assert tables["marks"]["micro"].f1 == 40
 
 
 def test_a_tool_that_changes_words_is_still_lined_up(references):

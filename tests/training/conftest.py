@@ -1,8 +1,14 @@
 import random
 
 import pytest
+import torch
 
 SUBJECTS, VERBS = ["we", "you", "Ana", "NATO"], ["ran", "sat", "won"]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_thread():
+    torch.set_num_threads(1)
 
 
 @pytest.fixture(scope="session")

@@ -1,27 +1,19 @@
 import json
 import shutil
 
-import numpy as np
 import pytest
 import tiny
 import torch
 import transformers
+from runs import BARE, WRITTEN, assert_onnx_matches_pytorch, stopping_at
 from support import run_cli
 
 import virgule
 from virgule.models.cache import export
 from virgule.training.adapter import load_adapter
 from virgule.training.corpus import load_corpora
-from virgule.training.network import Batch
 from virgule.training.recipe import read_recipe, validate_recipe
 from virgule.training.trainer import Trainer, train
-
-BARE, WRITTEN = "so we ran z did ana sat q", "So, we ran z. Did Ana sat q?"
-
-
-@pytest.fixture(scope="module", autouse=True)
-def one_thread():
-    torch.set_num_threads(1)
 
 
 @pytest.fixture(scope="module")
@@ -78,17 +70,6 @@ def test_integer_products_give_nearly_the_same_gradient(trained, recipe_for, tmp
         train(recipe_for(rank=0, precision="int8"), tmp_path / "full", print)
 
 
-def assert_onnx_matches_pytorch(recipe, folder, built, scratch):
-    trainer = Trainer(recipe, *load_corpora(recipe.data), scratch, print)
-    load_adapter(folder, trainer.network)
-    example = trainer.sampler.plain_windows(1)[0]
-    batch = Batch.of([example], 0, torch.device("cpu"))
-    positions = batch.positions[: len(example.targets)].numpy()
-    for size, expected in trainer.network(batch).items():
-        scores = virgule.Restorer(built, size)._tagger.model.run(example.ids, positions)
-        np.testing.assert_allclose(scores, expected.detach()[: len(positions)], atol=2e-3)
-
-
 def test_our_graph_computes_what_pytorch_does(trained, recipe_for, tmp_path):
     export(trained, tmp_path / "float32", quantized=False)
     assert_onnx_matches_pytorch(recipe_for(), trained, tmp_path / "float32", tmp_path)
@@ -107,13 +88,8 @@ def test_another_kind_of_encoder_is_traced(recipe_for, tmp_path):
 def test_a_stopped_run_resumes_exactly(recipe_for, tmp_path):
     recipe = recipe_for(8000, checkpoint_seconds=0)
     train(recipe, tmp_path / "whole", print)
-
-    def stop(message):
-        if "step 7," in message:
-            raise KeyboardInterrupt
-
     with pytest.raises(KeyboardInterrupt):
-        train(recipe, tmp_path / "parts", stop)
+        train(recipe, tmp_path / "parts", stopping_at(7))
     messages = []
     train(recipe, tmp_path / "parts", messages.append)
     assert messages[0] == "resuming at step 7"

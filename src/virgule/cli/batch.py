@@ -7,8 +7,9 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from virgule.cli.shared import Encoding, Lang, Model, Replace, Size, complain, require_extra
+from virgule.cli.shared import Encoding, Lang, Model, Replace, Size, complain
 from virgule.errors import InputError
+from virgule.extras import require_extra
 
 _RAY_ADDRESS = re.compile(r"auto|local|ray://.+|[^/\\]+:\d+")
 

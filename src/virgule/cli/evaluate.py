@@ -2,22 +2,14 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
-from virgule.cli.shared import Encoding, Lang, Model, Size, write_out
+from virgule.cli.engine import Alpha, Engine, Marks, NoRules, Theta, TopK, chosen_engine
+from virgule.cli.shared import Encoding, Lang, Model, Size, complain, write_out
 from virgule.errors import InputError
-
-if TYPE_CHECKING:
-    from virgule.evaluation.scoring import Tally
-
-_TITLES = {
-    "three_class": "Three classes",
-    "marks": "All marks",
-    "case": "Case",
-    "sentences": "Sentences",
-}
+from virgule.extras import require_extra
 
 
 def evaluate(
@@ -39,42 +31,101 @@ def evaluate(
         Literal["keep", "space", "drop"] | None,
         typer.Option(help="What stripping does to them. Default: drop in Turkish, else keep."),
     ] = None,
+    hyphens: Annotated[
+        Literal["keep", "space"], typer.Option(help="What stripping does to those inside words.")
+    ] = "keep",
     encoding: Encoding = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also write a report, as DIR/index.html.")
+    ] = None,
+    sheet: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Also write a blind sheet for people to rate."),
+    ] = None,
+    passages: Annotated[int, typer.Option(min=1, metavar="N", help="Passages on the sheet.")] = 30,
+    ratings: Annotated[
+        bool, typer.Option("--ratings", help="Summarize the filled sheets in the given folder.")
+    ] = False,
+    paper_f: Annotated[
+        bool, typer.Option("--paper-f", help="Add the PDTS paper's F, as --engine pdts does.")
+    ] = False,
+    engine: Engine = "tagger",
+    alpha: Alpha = None,
+    theta: Theta = None,
+    marks: Marks = None,
+    top_k: TopK = None,
+    no_rules: NoRules = False,
 ) -> None:
     """Strip a punctuated reference, restore it, and score the result."""
+    from virgule.cli.tables import score_table
+    from virgule.evaluation.outputs import compare_outputs, compare_restorer
     from virgule.evaluation.references import read_references
-    from virgule.evaluation.scoring import score_outputs, score_restorer
+    from virgule.evaluation.scoring import Tally
+    from virgule.evaluation.sheets import check_new, write_sheet
     from virgule.progress import progress_bar
     from virgule.restorer import Restorer
 
+    if (bare or ratings) and (report or sheet):
+        raise InputError("--bare and --ratings restore nothing, so they make no report or sheet")
+    if ratings:
+        _summarize(reference, as_json)
+        return
+    chosen = chosen_engine(engine, alpha, theta, marks, top_k, no_rules)
+    lenient = paper_f or engine == "pdts"
     references = read_references(
-        reference, lang, field=field, encoding=encoding, apostrophes=apostrophes
+        reference, lang, field=field, encoding=encoding, apostrophes=apostrophes, hyphens=hyphens
     )
     if not any(document.truth.marks for document in references):
         raise InputError(f"{reference} has no punctuation to score against")
     if bare:
         write_out("".join(document.bare + "\n" for document in references).encode(errors="replace"))
         return
+    # The folders are checked first, since restoring may take long.
+    if sheet:
+        check_new(sheet)
+        if report and report.resolve() == sheet.resolve():
+            raise InputError("the report would unblind the sheet: give each its own folder")
+    if report:
+        require_extra("plot", "matplotlib", "jinja2")
+        report.mkdir(parents=True, exist_ok=True)
+    systems = {}
     if hypothesis:
         codes = {document.language.code for document in references}
         code = codes.pop() if len(codes) == 1 else None
         outputs = read_references(hypothesis, code, field=field, encoding=encoding)
-        tally = score_outputs(references, [output.truth for output in outputs])
-    else:
-        restorer = Restorer(model, size)
+        systems["hypothesis"] = compare_outputs(references, [output.truth for output in outputs])
+        references = [comparison.reference for comparison in systems["hypothesis"]]
+    if sheet or not hypothesis:
+        restorer = Restorer(model, size, engine=chosen)
         with progress_bar("Evaluating") as progress:
-            tally = score_restorer(references, restorer, progress)
-    write_out(
-        ((json.dumps(tally.to_dict(), indent=2) if as_json else _table(tally)) + "\n").encode()
-    )
+            found = compare_restorer(references, restorer, progress, with_chances=bool(report))
+            systems[engine] = list(found)
+    comparisons = next(iter(systems.values()))
+    tally = Tally.of(comparisons)
+    scores = tally.to_dict(lenient=lenient)
+    _print(json.dumps(scores, indent=2) if as_json else score_table(tally, lenient))
+    if sheet:
+        rows = write_sheet(sheet, systems, passages)
+        complain(f"{sheet} has a sheet of {rows} rows for each rater, and a key to keep from them")
+    if report:
+        from virgule.evaluation.report import REPORT_FILE, render_report
+        from virgule.storage import write_atomically
+
+        name = "PDTS" if engine == "pdts" else f"Virgule {size}"
+        name = hypothesis.name if hypothesis else name + (f" ({Path(model).name})" if model else "")
+        page = render_report(comparisons, reference.name, name, lenient=lenient)
+        write_atomically(report / REPORT_FILE, page.encode(errors="replace"))
 
 
-def _table(tally: "Tally") -> str:
-    lines = [f"{tally.words} words, {tally.changed_letters} letters changed"]
-    for key, table in tally.tables().items():
-        lines += ["", f"{_TITLES[key]:<14}{'Precision':>10}{'Recall':>8}{'F1':>7}{'Support':>9}"]
-        lines += [
-            f"  {row:<12}{s.precision:>10.1f}{s.recall:>8.1f}{s.f1:>7.1f}{s.support:>9}"
-            for row, s in table.items()
-        ]
-    return "\n".join(lines)
+def _summarize(folder: Path, as_json: bool) -> None:
+    require_extra("plot", "scipy")
+    from virgule.cli.tables import rating_table
+    from virgule.evaluation.ratings import summarize
+    from virgule.evaluation.sheets import read_ratings
+
+    summary = summarize(read_ratings(folder))
+    _print(json.dumps(summary, indent=2) if as_json else rating_table(summary))
+
+
+def _print(text: str) -> None:
+    write_out((text + "\n").encode())

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from virgule.cli.engine import Alpha, Engine, Marks, NoRules, Theta, TopK, chosen_engine
 from virgule.cli.shared import Encoding, Lang, Model, Replace, Size, Threads
 from virgule.errors import InputError
 from virgule.formats.names import InputFormat, OutputFormat
@@ -52,6 +53,12 @@ def restore(
         int, typer.Option(metavar="N", help="The most words that --stream holds back.")
     ] = 8,
     threads: Threads = None,
+    engine: Engine = "tagger",
+    alpha: Alpha = None,
+    theta: Theta = None,
+    marks: Marks = None,
+    top_k: TopK = None,
+    no_rules: NoRules = False,
 ) -> None:
     """Punctuate and capitalize text, subtitles or a recognizer's output."""
     from functools import cache, partial
@@ -69,8 +76,9 @@ def restore(
         check_encoding(encoding)
     paths = [] if paths is None or paths == [Path("-")] else paths
     output = None if output == Path("-") else output
+    chosen = chosen_engine(engine, alpha, theta, marks, top_k, no_rules)
     # Loaded late, so that a mistyped path is reported at once.
-    load = cache(partial(Restorer, model, size, threads=threads))
+    load = cache(partial(Restorer, model, size, threads=threads, engine=chosen))
     if stream:
         if paths or output or resegment or times or {to, source_format} - {None, "txt"}:
             raise InputError("--stream takes plain text from standard input to standard output")

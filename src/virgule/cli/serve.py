@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from virgule.cli.shared import Model, Size, Threads, complain, require_extra
+from virgule.cli.shared import Model, Size, Threads, complain
+from virgule.extras import require_extra
 
 
 def serve(

@@ -1,12 +1,9 @@
 """Options and helpers that several subcommands use."""
 
 import sys
-from importlib.util import find_spec
 from typing import Annotated, Literal
 
 import typer
-
-from virgule.errors import VirguleError
 
 Lang = Annotated[
     str | None,
@@ -37,11 +34,3 @@ def write_out(data: bytes) -> None:
     """Bytes, so that neither the locale nor the platform changes letters or line ends."""
     sys.stdout.buffer.write(data)
     sys.stdout.buffer.flush()
-
-
-def require_extra(extra: str, *modules: str) -> None:
-    if missing := [module for module in modules if find_spec(module) is None]:
-        raise VirguleError(
-            f"this needs {' and '.join(missing)}: install Virgule with its `{extra}` extra, "
-            f'as in `pip install ".[{extra}]"` in its folder'
-        )

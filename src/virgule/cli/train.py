@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from virgule.cli.shared import Lang, complain, require_extra
+from virgule.cli.shared import Lang, complain
 from virgule.errors import InputError
+from virgule.extras import require_extra
 
 
 def train(
@@ -27,6 +28,10 @@ def train(
     rank: Annotated[
         int | None, typer.Option(metavar="N", help="Of the adapter; 0 tunes every weight.")
     ] = None,
+    scratch: Annotated[
+        bool, typer.Option("--scratch", help="Start from random weights of the recipe's shape.")
+    ] = False,
+    learning_rate: Annotated[float | None, typer.Option(metavar="R", help="At its peak.")] = None,
     minutes: Annotated[float | None, typer.Option(metavar="N", help="A budget in time.")] = None,
     tokens: Annotated[int | None, typer.Option(metavar="N", help="A budget in tokens.")] = None,
     data: Annotated[
@@ -43,7 +48,7 @@ def train(
 
     The same command again resumes a run that was stopped.
     """
-    require_extra("train", "torch", "transformers", "pydantic")
+    require_extra("train", "torch", "transformers", "pydantic", "matplotlib")
     from virgule.training.recipe import read_recipe, validate_recipe
 
     if not source.exists():
@@ -59,13 +64,20 @@ def train(
         raise InputError(
             "--from takes the encoder and the rank from that model: drop those options"
         )
+    if scratch and (settings["start_from"] or encoder or rank):
+        raise InputError("--scratch makes a new encoder: drop --from, --encoder and --rank")
     if encoder:
-        settings["model"] |= {"encoder": encoder, "revision": None, "depths": None}
+        settings["model"] |= {
+            "encoder": encoder,
+            "revision": None,
+            "depths": None,
+            "scratch": False,
+        }
     if minutes is not None or tokens is not None:
-        settings["run"] |= {"minutes": minutes, "tokens": tokens}
+        settings["run"] |= {"minutes": minutes, "tokens": tokens, "epochs": None}
     overrides: dict[str, dict[str, Any]] = {
-        "model": {"rank": rank},
-        "run": {"device": device},
+        "model": {"rank": rank, "scratch": scratch or None},
+        "run": {"device": device, "learning_rate": learning_rate},
         "data": {"root": data and str(data), "terms": terms or None},
     }
     for table, values in overrides.items():

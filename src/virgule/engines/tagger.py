@@ -1,7 +1,7 @@
 """The engine that scores words with a trained model."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -11,10 +11,14 @@ from numpy.typing import NDArray
 from virgule.engines.tokens import FRAME_TOKENS, frame, tokenize
 from virgule.engines.windows import plan_windows
 from virgule.models.runtime import Model
+from virgule.progress import Progress
+from virgule.text.choices import Choice, Chooser
 from virgule.text.labels import COLUMN_GROUPS, MARK_COLUMNS, Mark
-from virgule.text.words import Word
+from virgule.text.languages import Language
+from virgule.text.words import Word, paragraphs
 from virgule.threads import map_in_order
 
+_WORDS_PER_REPORT = 100
 _NO_MARK = np.eye(len(Mark), dtype=np.float32)[Mark.NONE]
 
 
@@ -39,6 +43,25 @@ class _Call:
 class Tagger:
     def __init__(self, model: Model, threads: int) -> None:
         self.model, self.threads = model, threads
+
+    def chooser(self, language: Language) -> Chooser:
+        return Chooser(language, self.model.lexicon, self.model.config.task != "three-cases")
+
+    def choose(
+        self,
+        words: list[Word],
+        language: Language,
+        fixed_spaces: Container[int],
+        progress: Progress,
+    ) -> Iterator[Choice]:
+        passages = (Passage(words[p], range(p.stop - p.start)) for p in paragraphs(words))
+        chooser = self.chooser(language)
+        for index, row in enumerate(self.score(passages)):
+            word, is_last = words[index], index == len(words) - 1
+            following = None if is_last else words[index + 1]
+            yield chooser.choose(word, following, row, word.end not in fixed_spaces)
+            if is_last or index % _WORDS_PER_REPORT == 0:
+                progress((index + 1) / len(words))
 
     def score(self, passages: Iterable[Passage]) -> Iterator[list[float]]:
         """A row of probabilities for each wanted word, in order."""

@@ -29,6 +29,19 @@ def micro(confusion: Confusion, classes: Collection[int]) -> Score:
     )
 
 
+def lenient(confusion: Confusion) -> Score:
+    """As the PDTS paper scores: only where the reference has a mark, so extra marks are free."""
+    hits = sum(count for (right, guess), count in confusion.items() if right and guess == right)
+    given = sum(count for (right, guess), count in confusion.items() if right and guess)
+    missed = sum(count for (right, guess), count in confusion.items() if right and not guess)
+    return Score(
+        100 * hits / given if hits else 0.0,
+        100 * hits / (hits + missed) if hits else 0.0,
+        200 * hits / (given + hits + missed) if hits else 0.0,
+        given + missed,
+    )
+
+
 def macro(confusion: Confusion, classes: Collection[int]) -> Score:
     """The plain mean over the classes that the reference has."""
     scores = [score for label in classes if (score := micro(confusion, [label])).support]

@@ -18,6 +18,8 @@ class Reading:
     """By the index of the letter before the mark."""
     words: list[range] = field(default_factory=list)
     """The letters of each word, up to an apostrophe or a hyphen."""
+    chances: dict[int, tuple[float, ...]] = field(default_factory=dict)
+    """Like `marks`: a model's probabilities for a comma, a period and a question mark."""
 
     def extend(self, other: "Reading") -> None:
         shift = len(self.letters)

@@ -1,21 +1,23 @@
-"""Compares restored text with its reference."""
+"""Counts right and wrong classes, and turns the counts into tables."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from virgule.evaluation import metrics
+from virgule.evaluation.comparison import Comparison, Excerpt
 from virgule.evaluation.metrics import Confusion, Score, macro, micro
-from virgule.evaluation.reading import Reading, read
-from virgule.evaluation.references import Reference
-from virgule.progress import Progress, no_progress
-from virgule.restorer import Restorer
-from virgule.text.align import UNMATCHED, align, fold
-from virgule.text.casing import case_of
 from virgule.text.labels import COARSE, JOINS, SENTENCE_ENDS, Case, Mark
-from virgule.threads import map_in_order, usable_cores
 
-_THREE_CLASSES = (Mark.COMMA, Mark.PERIOD, Mark.QUESTION)
+THREE_CLASSES = (Mark.COMMA, Mark.PERIOD, Mark.QUESTION)
+TITLES = {
+    "three_class": "Three classes",
+    "marks": "All marks",
+    "case": "Case",
+    "sentences": "Sentences",
+    "pdts_paper": "PDTS paper's F",
+}
 _CAPITALS = (Case.FIRST, Case.UPPER, Case.MIXED)
 
 
@@ -28,35 +30,44 @@ class Tally:
     """Letters lost, added or altered. Virgule's own count is always 0."""
     three_classes_only: bool = False
 
-    def add(self, reference: Reference, output: Reading) -> None:
-        truth = reference.truth
-        twins = align(*("".join(map(fold, reading.letters)) for reading in (truth, output)))
-        matched = sum(twin != UNMATCHED for twin in twins)
-        self.changed_letters += max(len(truth.letters), len(output.letters)) - matched
-        self.words += len(truth.words)
-        self.three_classes_only |= reference.from_tokens
-        given = read(reference.bare, reference.language).marks
-        unclaimed = dict(output.marks)
-        for index, twin in enumerate(twins):
-            right, guess = truth.marks.get(index, Mark.NONE), unclaimed.pop(twin, Mark.NONE)
-            # A mark that the input already had is neither a hit nor an error.
-            handed_over = given.get(index) == right
-            if (right or guess) and not handed_over:
-                self.marks[right, guess] += 1
-        self.marks.update((Mark.NONE, guess) for guess in unclaimed.values())
-        for word in () if reference.from_tokens else truth.words:
-            right_case = case_of("".join(truth.letters[word.start : word.stop]))
-            if right_case is not None:
-                written = "".join(output.letters[twins[i]] for i in word if twins[i] != UNMATCHED)
-                self.cases[right_case, case_of(written) or Case.LOWER] += 1
+    @classmethod
+    def of(cls, comparisons: Iterable[Comparison]) -> "Tally":
+        tally = cls()
+        for comparison in comparisons:
+            tally.marks.update((right, guess) for _, right, guess in comparison.marks)
+            tally.cases.update((right, guess) for _, right, guess in comparison.cases)
+            tally.words += len(comparison.reference.truth.words)
+            tally.changed_letters += comparison.changed_letters
+            tally.three_classes_only |= comparison.reference.from_tokens
+        return tally
 
-    def tables(self) -> dict[str, dict[str, Score]]:
+    @classmethod
+    def of_excerpt(cls, excerpt: Excerpt) -> "Tally":
+        whole = excerpt.comparison
+        marks, cases = (
+            Counter((right, guess) for _, right, guess in excerpt.within(outcomes))
+            for outcomes in (whole.marks, whole.cases)
+        )
+        return cls(marks, cases, len(excerpt.words), 0, whole.reference.from_tokens)
+
+    @property
+    def coarse(self) -> Confusion:
         coarse: Confusion = Counter()
-        ends: Confusion = Counter()
         for (right, guess), count in self.marks.items():
             coarse[COARSE[Mark(right)], COARSE[Mark(guess)]] += count
+        return coarse
+
+    @property
+    def errors(self) -> int:
+        counts = (self.coarse if self.three_classes_only else self.marks) + self.cases
+        return sum(count for (right, guess), count in counts.items() if right != guess)
+
+    def tables(self, *, lenient: bool = False) -> dict[str, dict[str, Score]]:
+        """`lenient` adds the PDTS paper's measure."""
+        ends: Confusion = Counter()
+        for (right, guess), count in self.marks.items():
             ends[right in SENTENCE_ENDS, guess in SENTENCE_ENDS] += count
-        tables = {"three_class": _table(coarse, _THREE_CLASSES)}
+        tables = {"three_class": _table(self.coarse, THREE_CLASSES)}
         if not self.three_classes_only:
             written = {label for pair in self.marks for label in pair}
             wanted = {right for right, _ in self.marks}
@@ -66,49 +77,21 @@ class Tally:
             tables["marks"] = _table(self.marks, shown)
         if micro(self.cases, _CAPITALS).support:
             tables["case"] = _table(self.cases, _CAPITALS)
-        return tables | {"sentences": {"end": micro(ends, [True])}}
+        tables["sentences"] = {"end": micro(ends, [True])}
+        if lenient:
+            marks = self.coarse if self.three_classes_only else self.marks
+            tables["pdts_paper"] = {"marks": metrics.lenient(marks)}
+        return tables
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, *, lenient: bool = False) -> dict[str, Any]:
         tables = {
             title: {
                 row: {key: round(value, 2) for key, value in asdict(score).items()}
                 for row, score in table.items()
             }
-            for title, table in self.tables().items()
+            for title, table in self.tables(lenient=lenient).items()
         }
         return {"words": self.words, "changed_letters": self.changed_letters, **tables}
-
-
-def score_restorer(
-    references: Sequence[Reference], restorer: Restorer, progress: Progress = no_progress
-) -> Tally:
-    """Goes through the public API, and reads the marks back from the text that it gives."""
-
-    def restore(reference: Reference) -> Reading:
-        return read(restorer.restore(reference.bare, reference.language.code), reference.language)
-
-    tally = Tally()
-    outputs = map_in_order(restore, references, usable_cores())
-    for done, (reference, output) in enumerate(zip(references, outputs, strict=True), 1):
-        tally.add(reference, output)
-        progress(done / len(references))
-    return tally
-
-
-def score_outputs(references: Sequence[Reference], outputs: Sequence[Reading]) -> Tally:
-    """Another tool's output, which may be cut into documents in its own way."""
-    if len(outputs) != len(references):
-        truth, joined = Reading(), Reading()
-        for reference in references:
-            truth.extend(reference.truth)
-        for output in outputs:
-            joined.extend(output)
-        first, bare = references[0], "\n".join(reference.bare for reference in references)
-        references, outputs = [Reference(bare, first.language, truth, first.from_tokens)], [joined]
-    tally = Tally()
-    for reference, output in zip(references, outputs, strict=True):
-        tally.add(reference, output)
-    return tally
 
 
 def _table(confusion: Confusion, classes: Sequence[Mark | Case]) -> dict[str, Score]:

@@ -5,11 +5,12 @@ from typing import Literal
 InputFormat = Literal[
     "txt", "srt", "vtt", "youtube", "whisper", "whisper.cpp", "vosk", "nemo", "ctm"
 ]
-OutputFormat = Literal["txt", "sentences", "json", "srt", "vtt"]
+OutputFormat = Literal["txt", "sentences", "clauses", "json", "srt", "vtt"]
 
 OUTPUT_SUFFIXES = {
     "txt": ".txt",
     "sentences": ".txt",
+    "clauses": ".txt",
     "json": ".json",
     "srt": ".srt",
     "vtt": ".vtt",

@@ -66,7 +66,7 @@ class Transcript:
         Args:
             resegment: Cut new cues even when subtitles keep their format.
             layout: The limits of new cues.
-            times: Put the start, end and speaker before each line of `txt` or `sentences`.
+            times: Put the start, end and speaker before `txt`, `sentences` or `clauses` lines.
         """
         self._check(to, resegment, layout, times)
         speech, target = self._source.speech, to or self.format
@@ -76,6 +76,8 @@ class Transcript:
             return self._subtitles(target, layout or CueLayout())
         if target == "json":
             return self.result.to_json() + "\n"
+        if target == "clauses":
+            return "".join(_line(clause, times) for clause in self.result.clauses)
         if times or target == "sentences":
             return "".join(_line(sentence, times) for sentence in self.result.sentences)
         return self._plan.text + ("\n" if speech is not None and self._plan.text else "")
@@ -127,8 +129,8 @@ class Transcript:
             raise InputError(
                 f"{name}: --resegment makes subtitles, so it needs --to srt or --to vtt"
             )
-        if times and to not in ("txt", "sentences"):
-            raise InputError(f"{name}: --times goes with --to txt or --to sentences")
+        if times and to not in ("txt", "sentences", "clauses"):
+            raise InputError(f"{name}: --times goes with --to txt, sentences or clauses")
 
     def _subtitles(self, target: str, layout: CueLayout) -> str:
         speech, write = self._source.speech, _SUBTITLE_WRITERS[target]

@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -25,7 +26,11 @@ _ROWS_AT_ONCE = 8192
 
 
 def can_build(config: ModelConfig) -> bool:
-    return can_write(read_json(encoder_file(config, "config.json")))
+    return can_write(_architecture(config))
+
+
+def _architecture(config: ModelConfig) -> dict[str, Any]:
+    return config.architecture or read_json(encoder_file(config, "config.json"))
 
 
 def build(source: Path, target: Path, *, quantized: bool = True) -> None:
@@ -35,7 +40,7 @@ def build(source: Path, target: Path, *, quantized: bool = True) -> None:
             raise ModelError(f"{source} is not a whole model: it has no {name}")
         shutil.copyfile(source / name, target / name)
     config = ModelConfig.load(source)
-    architecture = read_json(encoder_file(config, "config.json"))
+    architecture = _architecture(config)
     if not can_write(architecture):
         raise ModelError(
             f"{source} has a {architecture.get('model_type')} encoder, which only the trainer "
@@ -43,9 +48,12 @@ def build(source: Path, target: Path, *, quantized: bool = True) -> None:
         )
     tokenizer = source / TOKENIZER_FILE
     if not tokenizer.is_file():
+        if config.architecture:
+            raise ModelError(f"{source} is not a whole model: it has no {TOKENIZER_FILE}")
         tokenizer = encoder_file(config, TOKENIZER_FILE)
     shutil.copyfile(tokenizer, target / TOKENIZER_FILE)
-    weights = Weights(encoder_file(config, "model.safetensors"), target / ADAPTER_FILE)
+    pretrained = None if config.architecture else encoder_file(config, "model.safetensors")
+    weights = Weights(pretrained, target / ADAPTER_FILE)
     with progress_bar("Building the model") as progress:
         layers = GraphWriter(weights, architecture, config, quantized).layers()
         for done, graphs in enumerate(layers, 1):

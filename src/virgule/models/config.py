@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args
 
 from virgule.errors import ModelError
 from virgule.storage import write_atomically
@@ -15,6 +15,8 @@ LEXICON_FILE = "lexicon.json"
 ADAPTER_FILE = "adapter.safetensors"
 DEFAULT_MODEL = Path(__file__).parent / "default"
 SIZES = ("small", "medium", "base")
+HeadName = Literal["mlp", "bilstm", "linear"]
+TaskName = Literal["all", "three-marks", "eight-marks", "three-cases"]
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,12 @@ class ModelConfig:
     special: SpecialTokens
     training: dict[str, Any] = field(default_factory=dict)
     """A record of the run, for people to read."""
+    head: HeadName = "mlp"
+    task: TaskName = "all"
+    """The set of labels that was learnt."""
+    tunes_embeddings: bool = False
+    architecture: dict[str, Any] | None = None
+    """Of an encoder trained from scratch, whose weights are all in the adapter's file."""
 
     def save(self, folder: Path) -> None:
         content = {"format_version": FORMAT_VERSION, **asdict(self)}
@@ -63,6 +71,8 @@ class ModelConfig:
             counts = [config.window - 8, config.head_width, *config.depths.values()]
             if not config.depths or not set(config.depths) <= set(SIZES) or min(counts) < 1:
                 raise TypeError("its sizes or its window are out of range")
+            if config.head not in get_args(HeadName) or config.task not in get_args(TaskName):
+                raise TypeError("its head or its task is of an unknown kind")
         except (KeyError, TypeError, AttributeError) as error:
             raise ModelError(f"{path} is not a Virgule model's settings: {error}") from None
         return config

@@ -18,6 +18,8 @@ from virgule.text.labels import COLUMNS
 
 _FUSED = "com.microsoft"
 _ROBERTAS = ("roberta", "xlm-roberta", "camembert")
+# PyTorch has input, forget, cell, output; ONNX has input, output, forget, cell.
+_ONNX_GATE_ORDER = (0, 3, 1, 2)
 
 
 def can_write(architecture: dict[str, Any]) -> bool:
@@ -106,11 +108,8 @@ class GraphWriter:
     def _with_head(self, states: str, prefix: str) -> bytes:
         trunk_nodes, trunk_constants = len(self._nodes), len(self._constants)
         hidden = self._architecture["hidden_size"]
-        features = self._node("Gather", states, "positions", axis=1)
-        features = self._node("Reshape", features, np.array([-1, 3 * hidden], np.int64))
-        inner = self._float_linear(features, *self._weights.linear(f"{prefix}.inner"))
-        inner = self._node("Gelu", inner, domain=_FUSED)
-        self._float_linear(inner, *self._weights.linear(f"{prefix}.outer"))
+        features = self._features(states, prefix, hidden)
+        self._float_linear(features, *self._weights.linear(f"{prefix}.outer"))
         self._nodes[-1].output[0] = "scores"
         inputs = [
             helper.make_tensor_value_info("embeddings", TensorProto.FLOAT, [1, "tokens", hidden]),
@@ -122,6 +121,35 @@ class GraphWriter:
         model = helper.make_model(graph, opset_imports=operators, ir_version=8)
         del self._nodes[trunk_nodes:], self._constants[trunk_constants:]
         return bytes(model.SerializeToString())
+
+    def _features(self, states: str, prefix: str, width: int) -> str:
+        """What a head's last layer reads, a row for each word."""
+        if self._config.head == "mlp":
+            tokens = self._node("Gather", states, "positions", axis=1)
+            tokens = self._node("Reshape", tokens, np.array([-1, 3 * width], np.int64))
+            inner = self._float_linear(tokens, *self._weights.linear(f"{prefix}.inner"))
+            return self._node("Gelu", inner, domain=_FUSED)
+        if self._config.head == "bilstm":
+            states, width = self._bilstm(states, f"{prefix}.lstm"), 2 * self._config.head_width
+        rows = self._node("Reshape", states, np.array([-1, width], np.int64))
+        last = self._node("Gather", "positions", np.array(1, np.int64), axis=1)
+        return self._node("Gather", rows, last, axis=0)
+
+    def _bilstm(self, states: str, prefix: str) -> str:
+        def both_ways(name: str) -> Floats:
+            ways = [self._weights[f"{prefix}.{name}_l0{way}"] for way in ("", "_reverse")]
+            gates = np.split(np.stack(ways), 4, axis=1)
+            return np.concatenate([gates[index] for index in _ONNX_GATE_ORDER], axis=1)
+
+        return self._node(
+            "LSTM",
+            self._node("Transpose", states, perm=[1, 0, 2]),
+            both_ways("weight_ih"),
+            both_ways("weight_hh"),
+            np.concatenate([both_ways("bias_ih"), both_ways("bias_hh")], axis=1),
+            direction="bidirectional",
+            hidden_size=self._config.head_width,
+        )
 
     def _node(self, operator: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]

@@ -17,8 +17,8 @@ _OLD_NAMES = {"LayerNorm.gamma": "LayerNorm.weight", "LayerNorm.beta": "LayerNor
 class Weights:
     """Tensors under the trainer's names: `encoder.…` and `heads.…`."""
 
-    def __init__(self, encoder: Path, adapter: Path) -> None:
-        self._encoder, self._adapter = _open(encoder), _open(adapter)
+    def __init__(self, encoder: Path | None, adapter: Path) -> None:
+        self._encoder, self._adapter = _open(encoder or adapter), _open(adapter)
         self._adapter_path = adapter
         self._trained = set(self._adapter.keys())
         self._pretrained = {_plain_name(name): name for name in self._encoder.keys()}  # noqa: SIM118
@@ -38,7 +38,9 @@ class Weights:
         return np.ascontiguousarray(weight.T), self[f"{name}.bias"]
 
     def rows(self, name: str) -> Any:
-        """A pretrained matrix that can be sliced without reading it whole."""
+        """A matrix that can be sliced without reading it whole."""
+        if name in self._trained:
+            return self._adapter.get_slice(name)
         return self._encoder.get_slice(self._pretrained[name])
 
 

@@ -44,13 +44,15 @@ class Choice:
     case_confidence: float
     suffix: int
     """How many letters from the end to add an apostrophe; 0 for none."""
+    chances: tuple[float, ...] = ()
+    """Of a comma, a period and a question mark, each with its kindred marks, if they are known."""
 
 
 class Chooser:
     """Goes through a text's words in order."""
 
-    def __init__(self, language: Language, lexicon: Lexicon) -> None:
-        self.language, self._lexicon = language, lexicon
+    def __init__(self, language: Language, lexicon: Lexicon, sets_marks: bool = True) -> None:
+        self.language, self._lexicon, self._sets_marks = language, lexicon, sets_marks
         self._names = lexicon.names.get(language.code, set())
         self._opens = True
         self._opening_confidence = 1.0
@@ -60,39 +62,20 @@ class Chooser:
     def choose(
         self, word: Word, following: Word | None, row: Sequence[float], may_join: bool = True
     ) -> Choice:
-        mark, confidence = self._mark(word, following, row, may_join)
+        is_open = self._sets_marks and takes_mark(word, following, self.language)
+        chances = tuple(sum(row[mark] for mark in kin) for kin in _PAUSES) if is_open else ()
+        mark, confidence = Mark.NONE, 1.0
+        if is_open:
+            mark, confidence = _likeliest_mark(word, following, row, chances, may_join)
         spelling, case_confidence, suffix = self._spell(word, row, mark)
-        ends = word.closes or mark in SENTENCE_ENDS or _already_ends(word, following)
+        ends = word.closes or mark in SENTENCE_ENDS or already_ends(word, following)
         self._opens = ends
         self._opening_confidence = sum(row[stop] for stop in _STOPS)
         if word.closes or word.mark:
             self._opening_confidence = 1.0
         self._attached = following is not None and _touches(word, following) and not word.mark
         self._starts_suffix = mark == Mark.APOSTROPHE
-        return Choice(mark, confidence, ends, spelling, case_confidence, suffix)
-
-    def _mark(
-        self, word: Word, following: Word | None, row: Sequence[float], may_join: bool
-    ) -> tuple[Mark, float]:
-        if word.mark or (word.gap and _CLINGS.match(word.gap, word.tail - word.end)):
-            return Mark.NONE, 1.0
-        if word.closes or following is None:
-            stop = max(_STOPS, key=row.__getitem__)
-            return stop, row[stop] / (sum(row[mark] for mark in _STOPS) or 1.0)
-        if _touches(word, following) or is_title(word, self.language):
-            return Mark.NONE, 1.0
-        if not word.text.isalpha() and _NUMBER_PARTS.match(f"{word.text} {following.text}"):
-            return Mark.NONE, 1.0
-        for join, threshold in _JOIN_THRESHOLDS.items():
-            if row[join] >= threshold and may_join and _can_join(word, following):
-                return join, row[join]
-        # Kindred marks pool their votes: a likely stop is not lost between `.` and `!`.
-        none = sum(row[mark] for mark in COARSE_CLASSES[Mark.NONE])
-        votes, kin = max((sum(row[mark] for mark in marks), marks) for marks in _PAUSES)
-        if votes <= _NONE_WEIGHT * none:
-            return Mark.NONE, none
-        mark = max(kin, key=row.__getitem__)
-        return mark, row[mark]
+        return Choice(mark, confidence, ends, spelling, case_confidence, suffix, chances)
 
     def _spell(self, word: Word, row: Sequence[float], mark: Mark) -> tuple[str, float, int]:
         text, language = word.text, self.language
@@ -157,6 +140,39 @@ class Chooser:
         return best if scores[best] > scores[0] / 4 else 0
 
 
+def takes_mark(word: Word, following: Word | None, language: Language) -> bool:
+    """Whether the text leaves room for a new mark after a word."""
+    if word.mark or (word.gap and _CLINGS.match(word.gap, word.tail - word.end)):
+        return False
+    if word.closes or following is None:
+        return True
+    if _touches(word, following) or is_title(word, language):
+        return False
+    return word.text.isalpha() or not _NUMBER_PARTS.match(f"{word.text} {following.text}")
+
+
+def _likeliest_mark(
+    word: Word,
+    following: Word | None,
+    row: Sequence[float],
+    chances: Sequence[float],
+    may_join: bool,
+) -> tuple[Mark, float]:
+    if word.closes or following is None:
+        stop = max(_STOPS, key=row.__getitem__)
+        return stop, row[stop] / (sum(row[mark] for mark in _STOPS) or 1.0)
+    for join, threshold in _JOIN_THRESHOLDS.items():
+        if row[join] >= threshold and may_join and _can_join(word, following):
+            return join, row[join]
+    # Kindred marks pool their votes: a likely stop is not lost between `.` and `!`.
+    none = sum(row[mark] for mark in COARSE_CLASSES[Mark.NONE])
+    votes, kin = max(zip(chances, _PAUSES, strict=True))
+    if votes <= _NONE_WEIGHT * none:
+        return Mark.NONE, none
+    mark = max(kin, key=row.__getitem__)
+    return mark, row[mark]
+
+
 def _touches(word: Word, following: Word) -> bool:
     """Two pieces of one written word, as in `he<b>llo</b>`."""
     return not (word.han or following.han or _BREAKS.search(word.gap))
@@ -168,7 +184,7 @@ def _can_join(word: Word, following: Word) -> bool:
     return word.text[-1].isalnum() and following.text[0].isalpha()
 
 
-def _already_ends(word: Word, following: Word | None) -> bool:
+def already_ends(word: Word, following: Word | None) -> bool:
     if word.mark not in SENTENCE_ENDS:
         return False
     # As in: "Why?" she asked.

@@ -27,6 +27,7 @@ class RunState:
     evaluations: int = 0
     best: float = -1.0
     loss_sum: float = 0.0
+    accuracy_sum: float = 0.0
     loss_steps: int = 0
     history: list[dict[str, Any]] = field(default_factory=list)
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from random import Random
 
 from virgule.errors import InputError
-from virgule.formats.documents import read_documents, text_files
+from virgule.formats.documents import read_text, split_documents, text_files
+from virgule.formats.tokenfiles import punctuated, token_rows
 from virgule.text.detect import detect_language
 from virgule.text.labels import MARK_OF_GLYPH
 from virgule.text.languages import Language, get_language
@@ -15,6 +16,7 @@ from virgule.training.recipe import Data, Source
 
 _DEV_SHARE = 0.05
 _LONGEST_PIECE = 4000
+_PIECE_ENDS = ("\n", ". ", "。", "।")
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Corpus:
 
     def passage(self, random: Random, length: int) -> tuple[str, bool]:
         """About `length` characters of running text, and whether they open a document."""
-        index = random.choices(range(len(self.documents)), cum_weights=self._cumulative_lengths)[0]
+        index = self._pick(random)
         text = self.documents[index]
         start = random.randrange(len(text)) - length // 4
         start = max(min(start, len(text) - length // 2), 0)
@@ -47,6 +49,14 @@ class Corpus:
                 break
             text += "\n" + following[: length - len(text)]
         return text, start == 0
+
+    def document(self, random: Random, length: int) -> str:
+        """A whole document, or whole lines of about `length` characters from a far longer one."""
+        text = self.documents[self._pick(random)]
+        return random.choice(_cut(text, length)) if len(text) > 3 * length else text
+
+    def _pick(self, random: Random) -> int:
+        return random.choices(range(len(self.documents)), cum_weights=self._cumulative_lengths)[0]
 
 
 def load_corpora(data: Data) -> tuple[list[Corpus], list[Corpus]]:
@@ -69,10 +79,13 @@ def load_corpora(data: Data) -> tuple[list[Corpus], list[Corpus]]:
 def _load(path: Path, source: Source) -> list[Corpus]:
     by_language: dict[Language, list[str]] = {}
     for file in text_files(path):
-        for text in read_documents(file):
+        content = read_text(file)
+        rows = token_rows(content, file)
+        for text in [" ".join(t for t, _ in rows)] if rows else split_documents(content, file):
             if text.strip():
                 language = get_language(source.lang) if source.lang else detect_language(text)
-                by_language.setdefault(language, []).append(text)
+                written = punctuated(rows, language) if rows else text
+                by_language.setdefault(language, []).append(written)
     texts = [text for documents in by_language.values() for text in documents]
     if not any(glyph in text for text in texts for glyph in MARK_OF_GLYPH):
         raise InputError(f"{path} holds no punctuated text to learn from")
@@ -95,7 +108,7 @@ def _cut(text: str, size: int) -> list[str]:
     """Pieces of at least `size` characters, which end at a line's or a sentence's end."""
     pieces, start = [], 0
     while start < len(text):
-        ends = (text.find(end, start + size, start + 3 * size) for end in ("\n", ". ", "。"))
+        ends = (text.find(end, start + size, start + 3 * size) for end in _PIECE_ENDS)
         stop = min((end + 1 for end in ends if end >= 0), default=start + 3 * size)
         pieces.append(text[start:stop])
         start = stop

@@ -1,6 +1,7 @@
-"""Loads a pretrained encoder and works out the settings of the model built on it."""
+"""Loads or makes an encoder, and works out the settings of the model built on it."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,68 +11,129 @@ from tokenizers import Tokenizer
 
 from virgule.errors import InputError, ModelError
 from virgule.models.config import ModelConfig, SpecialTokens
-from virgule.training.recipe import Recipe
+from virgule.models.folder import TOKENIZER_FILE
+from virgule.training import scratch
+from virgule.training.corpus import Corpus
+from virgule.training.recipe import Model, Recipe
+
+
+@dataclass(frozen=True)
+class _Encoder:
+    network: Any
+    tokenizer: Tokenizer
+    special: SpecialTokens
+    longest: int
+    name: str = ""
+    architecture: dict[str, Any] | None = None
 
 
 def load_encoder(
-    recipe: Recipe, parent: ModelConfig | None, languages: list[str], device: torch.device
+    recipe: Recipe,
+    parent: Path | None,
+    corpora: Sequence[Corpus],
+    resumed: Path | None,
+    device: torch.device,
 ) -> tuple[Any, Tokenizer, ModelConfig]:
-    settings = parent or recipe.model
-    name, revision = settings.encoder, settings.revision
-    if Path(name).expanduser().is_dir():
-        name = str(Path(name).expanduser().resolve())
+    """`parent` is the model to go on from, and `resumed` the folder of a run that was stopped."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    try:
-        wrapper = transformers.AutoTokenizer.from_pretrained(
-            name, revision=revision, trust_remote_code=False
+    # The fused kernel's backward pass is four times slower on a CPU in bfloat16.
+    attention = "eager" if device.type == "cpu" else None
+    inherited = ModelConfig.load(parent) if parent else None
+    model, window = recipe.model, recipe.examples.window
+    if parent and inherited and inherited.architecture:
+        encoder = _untrained(inherited.architecture, _stored_tokenizer(parent), attention)
+    elif not parent and model.scratch and model.shape:
+        # Learning a vocabulary twice would not give the same ids.
+        tokenizer = (
+            _stored_tokenizer(resumed) if resumed else scratch.learn_tokenizer(corpora, model.shape)
         )
-        encoder = transformers.AutoModel.from_pretrained(
-            name,
-            revision=revision,
-            use_safetensors=True,
-            trust_remote_code=False,
-            dtype=torch.float32,
-            # The fused kernel's backward pass is four times slower on a CPU in bfloat16.
-            attn_implementation="eager" if device.type == "cpu" else None,
+        architecture = scratch.architecture_of(model.shape, tokenizer, window)
+        encoder = _untrained(architecture, tokenizer, attention)
+    else:
+        encoder = _pretrained(inherited or model, attention)
+    if window > encoder.longest:
+        raise InputError(
+            f"examples.window is {window}, and {encoder.name or 'the encoder'} takes "
+            f"{encoder.longest} tokens at most"
         )
-    except (OSError, ValueError) as error:
-        raise ModelError(f"cannot load the encoder {name}: {error}") from None
-    if encoder.config.is_encoder_decoder:
-        raise ModelError(f"{name} has a decoder too: give an encoder, such as a BERT")
-    if getattr(encoder, "pooler", None) is not None:
-        encoder.pooler = None
-    tokenizer = Tokenizer.from_str(wrapper.backend_tokenizer.to_str())
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
+    config = inherited or _new_config(model, encoder)
+    languages = sorted({*config.languages, *(corpus.language.code for corpus in corpora)})
+    return encoder.network, encoder.tokenizer, replace(config, languages=languages, window=window)
 
-    window, layers = recipe.examples.window, encoder.config.num_hidden_layers
-    longest = min(
-        getattr(encoder.config, "max_position_embeddings", window), wrapper.model_max_length
-    )
-    if window > longest:
-        raise InputError(f"examples.window is {window}, and {name} takes {longest} tokens at most")
-    if parent:
-        languages = sorted({*languages, *parent.languages})
-        return encoder, tokenizer, replace(parent, languages=languages, window=window)
-    depths = recipe.model.depths or {
+
+def _new_config(model: Model, encoder: _Encoder) -> ModelConfig:
+    layers = encoder.network.config.num_hidden_layers
+    depths = model.depths or {
         "small": max(layers // 2, 1),
         "medium": max(layers * 2 // 3, 1),
         "base": layers,
     }
     if max(depths.values()) > layers:
-        raise InputError(f"model.depths goes deeper than the {layers} layers of {name}")
-    config = ModelConfig(
-        encoder=name,
-        revision=revision or getattr(encoder.config, "_commit_hash", None),
+        raise InputError(f"model.depths goes deeper than the encoder's {layers} layers")
+    commit = getattr(encoder.network.config, "_commit_hash", None)
+    return ModelConfig(
+        encoder=encoder.name,
+        revision=None if model.scratch else model.revision or commit,
         depths={str(size): depth for size, depth in depths.items()},
-        window=window,
-        rank=recipe.model.rank,
-        head_width=recipe.model.head_width,
-        languages=languages,
-        special=_special_tokens(wrapper, name),
+        window=encoder.longest,
+        rank=0 if model.scratch else model.rank,
+        head_width=model.head_width,
+        languages=[],
+        special=encoder.special,
+        head=model.head,
+        task=model.task,
+        tunes_embeddings=model.tune_embeddings or model.scratch,
+        architecture=encoder.architecture,
     )
-    return encoder, tokenizer, config
+
+
+def _untrained(
+    architecture: dict[str, Any], tokenizer: Tokenizer, attention: str | None
+) -> _Encoder:
+    config = transformers.BertConfig.from_dict(architecture, attn_implementation=attention)
+    network = transformers.BertModel(config, add_pooling_layer=False)
+    longest = config.max_position_embeddings
+    return _Encoder(network, tokenizer, scratch.SPECIAL, longest, architecture=architecture)
+
+
+def _stored_tokenizer(folder: Path) -> Tokenizer:
+    try:
+        return Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+    except Exception as error:  # The library raises plain Exception.
+        raise ModelError(f"cannot load {folder / TOKENIZER_FILE}: {error}") from None
+
+
+def _pretrained(settings: Model | ModelConfig, attention: str | None) -> _Encoder:
+    name, revision = settings.encoder, settings.revision
+    if Path(name).expanduser().is_dir():
+        name = str(Path(name).expanduser().resolve())
+    try:
+        wrapper = transformers.AutoTokenizer.from_pretrained(
+            name, revision=revision, trust_remote_code=False
+        )
+        network = transformers.AutoModel.from_pretrained(
+            name,
+            revision=revision,
+            use_safetensors=True,
+            trust_remote_code=False,
+            dtype=torch.float32,
+            attn_implementation=attention,
+        )
+    except (OSError, ValueError) as error:
+        has_shape = isinstance(settings, Model) and settings.shape
+        advice = "\n--scratch trains the recipe's shape without it" if has_shape else ""
+        raise ModelError(f"cannot load the encoder {name}: {error}{advice}") from None
+    if network.config.is_encoder_decoder:
+        raise ModelError(f"{name} has a decoder too: give an encoder, such as a BERT")
+    if getattr(network, "pooler", None) is not None:
+        network.pooler = None
+    tokenizer = Tokenizer.from_str(wrapper.backend_tokenizer.to_str())
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    longest = wrapper.model_max_length
+    longest = min(getattr(network.config, "max_position_embeddings", longest), longest)
+    return _Encoder(network, tokenizer, _special_tokens(wrapper, name), longest, name)
 
 
 def _special_tokens(wrapper: Any, name: str) -> SpecialTokens:

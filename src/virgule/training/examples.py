@@ -1,22 +1,25 @@
 """Draws training examples. A batch depends on the seed and the step alone, so runs resume."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
 from tokenizers import Tokenizer
 
-from virgule.engines.tokens import FRAME_TOKENS, frame, tokenize
+from virgule.engines.tokens import FRAME_TOKENS, Tokens, frame, tokenize
 from virgule.models.config import SpecialTokens
-from virgule.text.bare import Joint, Labelled, Stripping, strip_text
+from virgule.text.bare import Labelled, Stripping, strip_text
 from virgule.text.labels import COARSE, COARSE_CLASSES, SENTENCE_ENDS, Case, Mark
 from virgule.text.languages import Language
 from virgule.text.words import Word, split_words
 from virgule.training.corpus import Corpus
 from virgule.training.recipe import Augment, Examples
+from virgule.training.strippings import draw_stripping, fixed_stripping
+from virgule.training.tasks import TASKS, Task
 
-_JOINTS: tuple[Joint, ...] = ("keep", "space", "drop")
 _SHORT_WINDOWS = (16, 24, 40)
+_PIECE_ENDS = SENTENCE_ENDS | {Mark.SEMICOLON}
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +47,7 @@ class Sampler:
     special: SpecialTokens
     settings: Examples
     augment: Augment
+    task: Task = TASKS["all"]
 
     def batch(self, seed: int, step: int, size: int) -> list[Example]:
         """Examples of like length that hold about `size` full windows of tokens."""
@@ -55,7 +59,7 @@ class Sampler:
         examples = []
         for _ in range(size * self.settings.window // window):
             corpus = self._pick(random)
-            choose = _stripping(random, corpus.language, self.settings.partly_punctuated)
+            choose = draw_stripping(random, corpus.language, self.settings)
             example = self._draw(random, corpus, choose, window, short)
             if random.random() < self.augment.share:
                 example = add_recognition_errors(example, self.augment, self.special, random)
@@ -65,7 +69,7 @@ class Sampler:
     def plain_windows(self, count: int) -> list[Example]:
         """A fixed sample of wholly bare windows, for dev scores and for calibration."""
         random = Random("plain")
-        bare = Stripping()
+        bare = fixed_stripping(self.settings) or Stripping()
         return [
             self._draw(random, self._pick(random), lambda _: bare, self.settings.window, False)
             for _ in range(count)
@@ -82,12 +86,11 @@ class Sampler:
         window: int,
         short: bool,
     ) -> Example:
-        language = corpus.language
-        passage, from_start = corpus.passage(random, (window + 48) * (7 if language.spaced else 3))
-        bare, labels = strip_text(passage, language, choose)
-        words = split_words(bare, language)
-        by_span = {(label.start, label.end): label for label in labels}
-        found = [by_span.get((word.start, word.end)) for word in words]
+        length = (window + 48) * (7 if corpus.language.spaced else 3)
+        if self.settings.cut == "paragraphs" and not short:
+            return self._piece(random, corpus, corpus.document(random, length), choose, window)
+        passage, from_start = corpus.passage(random, length)
+        words, found = _stripped(passage, corpus.language, choose)
         ends = [i + 1 for i, label in enumerate(found) if label and label.mark in SENTENCE_ENDS]
 
         begin, opens = 0, from_start
@@ -103,16 +106,56 @@ class Sampler:
             stop = fitting[0] if short and random.random() < 0.3 else fitting[-1]
             # Tokenized again, since a Chinese token may reach over the end.
             tokens = tokenize(words[begin:stop], self.tokenizer)
+        return self._example(corpus, words[begin:], found[begin:stop], tokens, room, opens, closes)
+
+    def _piece(
+        self,
+        random: Random,
+        corpus: Corpus,
+        paragraph: str,
+        choose: Callable[[Word], Stripping],
+        window: int,
+    ) -> Example:
+        words, found = _stripped(paragraph, corpus.language, choose)
+        room = window - FRAME_TOKENS
+        marks = [label.mark if label else Mark.NONE for label in found]
+        pieces = cut_paragraph(marks, tokenize(words, self.tokenizer), room)
+        piece = random.choices(pieces, [piece.stop - piece.start + 1 for piece in pieces])[0]
+        tokens = tokenize(words[piece], self.tokenizer)
+        closes = piece.stop == len(words)
+        return self._example(corpus, words[piece], found[piece], tokens, room, True, closes)
+
+    def _example(
+        self,
+        corpus: Corpus,
+        words: Sequence[Word],
+        labels: Sequence[Labelled | None],
+        tokens: Tokens,
+        room: int,
+        opens: bool,
+        closes: bool,
+    ) -> Example:
         ids, shift = frame(tokens.ids[:room], self.special, opens=opens, closes=closes)
         targets = [
-            _target(words[begin + i], label, corpus, tokens.inside[i], first + shift, last + shift)
-            for i, (label, first, last) in enumerate(
-                zip(found[begin:stop], tokens.first, tokens.last, strict=False)
+            Target(first + shift, last + shift, *_answers(word, label, corpus, self.task, inside))
+            for word, label, first, last, inside in zip(
+                words, labels, tokens.first, tokens.last, tokens.inside, strict=False
             )
             if label and last < room
         ]
         targets = [target for target in targets if target.marks or target.cases]
-        return Example(ids, targets, language.code)
+        return Example(ids, targets, corpus.language.code)
+
+
+def cut_paragraph(marks: Sequence[Mark], tokens: Tokens, room: int) -> list[slice]:
+    """Pieces of `room` tokens, each after the last `. ! ; ?` of the one before (Saoud et al.)."""
+    pieces, begin = [], 0
+    while begin < len(marks):
+        stop = max(bisect_left(tokens.last, tokens.first[begin] + room), begin + 1)
+        pieces.append(slice(begin, stop))
+        ends = [index + 1 for index in range(begin, stop) if marks[index] in _PIECE_ENDS]
+        begin = ends[-1] if ends and stop < len(marks) else stop
+    return pieces or [slice(0, 0)]
 
 
 def add_recognition_errors(
@@ -145,50 +188,25 @@ def add_recognition_errors(
     return Example(ids, targets, example.language)
 
 
-def _target(
-    word: Word, label: Labelled, corpus: Corpus, inside: bool, first: int, last: int
-) -> Target:
-    marks = 1 << label.mark
+def _stripped(
+    text: str, language: Language, choose: Callable[[Word], Stripping]
+) -> tuple[list[Word], list[Labelled | None]]:
+    bare, labels = strip_text(text, language, choose)
+    words = split_words(bare, language)
+    by_span = {(label.start, label.end): label for label in labels}
+    return words, [by_span.get((word.start, word.end)) for word in words]
+
+
+def _answers(
+    word: Word, label: Labelled, corpus: Corpus, task: Task, inside: bool
+) -> tuple[int, int, int]:
+    kin = COARSE_CLASSES[COARSE[label.mark]] if corpus.coarse else (label.mark,)
+    marks = sum({1 << task.marks[mark] for mark in kin})
     if word.mark or inside or label.unmarked_line_end:
         marks = 0
-    elif corpus.coarse:
-        marks = sum(1 << mark for mark in COARSE_CLASSES[COARSE[label.mark]])
-    cases = 0 if label.case is None else 1 << label.case
-    if label.opens and label.case == Case.FIRST:
+    cases = 0 if label.case is None else 1 << task.cases[label.case]
+    # A sentence's capital follows from the mark before it, if the model sets marks.
+    if label.opens and label.case == Case.FIRST and task.sets_marks:
         cases |= 1 << Case.LOWER
     glued = corpus.language.suffix_apostrophe and word.text.isalnum() and not corpus.coarse
-    return Target(first, last, marks, cases, 1 << label.suffix if glued else 0)
-
-
-def _stripping(random: Random, language: Language, partly: float) -> Callable[[Word], Stripping]:
-    """One of the ways in which people's text comes."""
-    apostrophes = (25, 20, 55) if language.suffix_apostrophe else (94, 3, 3)
-    bare = Stripping(
-        keep_case="names" if random.random() < 0.06 else "none",
-        keep_dots=random.random() < 0.6,
-        hyphens=random.choice(_JOINTS[:2]),
-        apostrophes=random.choices(_JOINTS, apostrophes)[0],
-    )
-    if random.random() >= partly:
-        return lambda _: bare
-    whole = Stripping(keep_mark=True, keep_case="all")
-    kind = random.random()
-    if kind < 0.3 and not language.spaced:
-        # Subtitles leave a space for most marks, and none at the end of a line.
-        spaced, kept = replace(bare, pause_as_space=True), random.uniform(0.4, 1)
-        return lambda _: spaced if random.random() < kept else bare
-    if kind < 0.15:
-        return lambda _: replace(bare, keep_case="all")
-    if kind < 0.3:
-        return lambda _: replace(whole, keep_case="none")
-    if kind < 0.4:
-        return lambda word: whole if word.mark != Mark.COMMA else replace(whole, keep_mark=False)
-    written = random.random() < 0.5
-    switch = 0.05 if language.spaced else 0.03
-
-    def in_stretches(_: Word) -> Stripping:
-        nonlocal written
-        written ^= random.random() < switch
-        return whole if written else bare
-
-    return in_stretches
+    return marks, cases, 1 << label.suffix if glued and task.suffixes else 0

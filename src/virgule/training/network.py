@@ -8,9 +8,11 @@ import torch
 from torch import Tensor, nn
 
 from virgule.models.config import ModelConfig
-from virgule.text.labels import COLUMN_GROUPS, COLUMNS
+from virgule.text.labels import COLUMN_GROUPS, Mark
 from virgule.training.examples import Example
+from virgule.training.heads import new_head
 from virgule.training.lowrank import LowRankLinear, add_low_rank
+from virgule.training.tasks import TASKS
 
 _SIZE_WEIGHTS = {"small": 0.4, "medium": 0.5, "base": 1.0}
 _GROUP_WEIGHTS = (1.0, 0.6, 0.4)
@@ -39,24 +41,12 @@ class Batch:
         return cls(*(torch.tensor(rows, dtype=torch.long, device=device) for rows in tensors))
 
 
-class Head(nn.Module):
-    def __init__(self, hidden: int, width: int) -> None:
-        super().__init__()
-        self.inner = nn.Linear(3 * hidden, width)
-        self.outer = nn.Linear(width, COLUMNS)
-
-    def forward(self, states: Tensor, positions: Tensor) -> Tensor:
-        features = states.flatten(0, 1).index_select(0, positions.flatten())
-        features = features.view(-1, self.inner.in_features)
-        scores: Tensor = self.outer(nn.functional.gelu(self.inner(features)))
-        return scores
-
-
 class Network(nn.Module):
     def __init__(self, encoder: Any, config: ModelConfig, dtype: torch.dtype) -> None:
         super().__init__()
         self.encoder = encoder
-        self.depths = config.depths
+        self.depths, self.task = config.depths, TASKS[config.task]
+        self.deepest = max(config.depths, key=config.depths.__getitem__)
         self.compute_dtype = dtype
         if config.rank:
             encoder.requires_grad_(False)
@@ -65,10 +55,9 @@ class Network(nn.Module):
                 if isinstance(module, nn.LayerNorm):
                     module.requires_grad_(True)
         # Most of a multilingual model is word embeddings that a run never sees.
-        encoder.get_input_embeddings().requires_grad_(False)
+        encoder.get_input_embeddings().requires_grad_(config.tunes_embeddings)
         hidden = encoder.config.hidden_size
-        self.heads = nn.ModuleDict({size: Head(hidden, config.head_width) for size in self.depths})
-        # Dropout stays off: runs see each text about once, and it would spoil exact resumes.
+        self.heads = nn.ModuleDict({size: new_head(config, hidden) for size in self.depths})
         self.eval()
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
@@ -78,9 +67,16 @@ class Network(nn.Module):
                 input_ids=batch.ids, attention_mask=batch.attention, output_hidden_states=True
             ).hidden_states
             return {
-                size: self.heads[size](states[depth], batch.positions).float()
+                size: self.heads[size](states[depth], batch.attention, batch.positions).float()
                 for size, depth in self.depths.items()
             }
+
+    def accuracy(self, scores: dict[str, Tensor], batch: Batch) -> float:
+        """The percentage of words whose mark is right; or whose case, if it sets no marks."""
+        group = 0 if self.task.sets_marks else 1
+        guesses = scores[self.deepest][:, COLUMN_GROUPS[group]].argmax(1)
+        answers = batch.answers[:, group]
+        return float(100 * (answers >> guesses & 1).sum() / (answers != 0).sum().clamp(min=1))
 
     def trained(self) -> dict[str, nn.Parameter]:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
@@ -116,7 +112,7 @@ class Network(nn.Module):
         return ranges
 
 
-def loss_of(scores: dict[str, Tensor], batch: Batch) -> Tensor:
+def loss_of(scores: dict[str, Tensor], batch: Batch, comma_weight: float = 1.0) -> Tensor:
     """Cross entropy against sets of right classes, summed over labels and heads."""
     words = (batch.answers != 0).any(1).sum().clamp(min=1)
     total = torch.zeros((), device=batch.ids.device)
@@ -125,7 +121,8 @@ def loss_of(scores: dict[str, Tensor], batch: Batch) -> Tensor:
         classes = torch.arange(columns.stop - columns.start, device=answers.device)
         # A word with no answer allows every class, and so costs nothing.
         allowed = (answers >> classes & 1).bool() | (answers == 0)
+        weights = torch.where(allowed[:, Mark.COMMA], comma_weight, 1.0) if group == 0 else 1.0
         for size, rows in scores.items():
             logs = rows[:, columns].log_softmax(1).masked_fill(~allowed, -torch.inf)
-            total = total - weight * _SIZE_WEIGHTS[size] * logs.logsumexp(1).sum()
+            total = total - weight * _SIZE_WEIGHTS[size] * (weights * logs.logsumexp(1)).sum()
     return total / words

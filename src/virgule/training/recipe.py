@@ -2,14 +2,17 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from virgule.errors import InputError
+from virgule.models.config import HeadName, TaskName
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Size = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Fraction = Annotated[float, Field(ge=0, lt=1)]
 Count = Annotated[int, Field(gt=0)]
 
 DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
@@ -35,16 +38,30 @@ class Data(_Table):
     sources: Annotated[list[Source], Field(min_length=1)]
 
 
+class Shape(_Table):
+    hidden: Count
+    heads: Count
+    layers: Count
+    vocabulary: Count = 32000
+
+
 class Model(_Table):
     encoder: str = DEFAULT_ENCODER
     revision: str | None = None
     rank: Annotated[int, Field(ge=0)] = 32
+    tune_embeddings: bool = False
+    shape: Shape | None = None
+    scratch: bool = False
+    task: TaskName = "all"
+    head: HeadName = "mlp"
     head_width: Count = 256
     depths: dict[Literal["small", "medium", "base"], Count] | None = None
 
 
 class Examples(_Table):
     window: Annotated[int, Field(ge=16)] = 128
+    cut: Literal["windows", "paragraphs"] = "windows"
+    joins: Literal["varied", "keep", "space"] = "varied"
     short: Share = 0.08
     partly_punctuated: Share = 0.12
 
@@ -59,10 +76,16 @@ class Augment(_Table):
 class Run(_Table):
     minutes: Positive | None = None
     tokens: Count | None = None
+    epochs: Positive | None = None
     batch: Count = 8
     learning_rate: Positive | None = None
-    warmup: Annotated[float, Field(ge=0, lt=1)] = 0.03
-    clip: Positive = 1.0
+    schedule: Literal["linear", "constant"] = "linear"
+    warmup: Fraction = 0.03
+    betas: tuple[Fraction, Fraction] = (0.9, 0.98)
+    weight_decay: Size = 0.0
+    clip: Size = 1.0
+    dropout: bool = False
+    comma_weight: Positive = 1.0
     seed: Annotated[int, Field(ge=0)] = 0
     evaluations: Count = 8
     dev_windows: Count = 320
@@ -81,15 +104,31 @@ class Recipe(_Table):
 
 
 def read_recipe(path: Path) -> Recipe:
+    return validate_recipe(_read_tables(path, ()), str(path))
+
+
+def _read_tables(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
+    """A recipe's keys, laid over those of the recipe that it extends."""
+    if path.resolve() in children:
+        raise InputError(f"{path} extends itself")
     try:
         content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except ValueError as error:
         raise InputError(f"{path} is not a TOML recipe: {error}") from None
-    recipe = validate_recipe(content, str(path))
-    root = str((path.parent / Path(recipe.data.root).expanduser()).resolve())
-    return recipe.model_copy(update={"data": recipe.data.model_copy(update={"root": root})})
+    data = content.get("data")
+    if isinstance(data, dict) and {"root", "sources"} & data.keys():
+        root = data.get("root", ".")
+        if isinstance(root, str):
+            data["root"] = str((path.parent / Path(root).expanduser()).resolve())
+    if not isinstance(content.get("extends"), str):
+        return content
+    tables = _read_tables(path.parent / content.pop("extends"), (*children, path.resolve()))
+    for key, value in content.items():
+        merges = isinstance(value, dict) and isinstance(tables.get(key), dict)
+        tables[key] = tables[key] | value if merges else value
+    return tables
 
 
 def validate_recipe(content: object, name: str) -> Recipe:
@@ -100,4 +139,9 @@ def validate_recipe(content: object, name: str) -> Recipe:
         raise InputError(f"{name}: {'; '.join(faults)}") from None
     if recipe.augment.substitute + recipe.augment.delete > 1:
         raise InputError(f"{name}: augment.substitute and augment.delete add up to more than 1")
+    shape = recipe.model.shape
+    if recipe.model.scratch and not shape:
+        raise InputError(f"{name}: training from scratch needs model.shape in the recipe")
+    if shape and shape.hidden % shape.heads:
+        raise InputError(f"{name}: model.shape.hidden must be a multiple of its heads")
     return recipe

@@ -14,14 +14,16 @@ from safetensors import SafetensorError
 
 from virgule.errors import InputError, ModelError
 from virgule.models.build import can_build
-from virgule.models.config import ModelConfig, load_lexicon
+from virgule.models.config import load_lexicon
 from virgule.models.folder import TOKENIZER_FILE
 from virgule.models.locate import find_model
 from virgule.storage import remove_partials, write_atomically
 from virgule.text.lexicon import count_lexicon
 from virgule.training.adapter import load_adapter, save_model
+from virgule.training.budget import Budget, rate_share
 from virgule.training.checkpoint import CHECKPOINT_FILE, RunState, load_checkpoint, save_checkpoint
 from virgule.training.corpus import Corpus, load_corpora
+from virgule.training.curves import CURVES_FILE, draw_curves
 from virgule.training.devscore import dev_scores
 from virgule.training.encoders import load_encoder
 from virgule.training.examples import Example, Sampler
@@ -33,10 +35,7 @@ from virgule.training.tracing import export_traced
 HISTORY_FILE = "history.jsonl"
 _LOCK_FILE = ".lock"
 _CALIBRATION_WINDOWS = 48
-_DEFAULT_MINUTES = 20
-_DEFAULT_EPOCHS = 3
 _SUSPENDED_SECONDS = 5
-_CHARACTERS_PER_TOKEN = 3.5
 
 
 def train(recipe: Recipe, folder: Path, report: Callable[[str], None]) -> None:
@@ -70,19 +69,26 @@ class Trainer:
         self.device = choose_device(recipe.run.device)
         torch.manual_seed(recipe.run.seed)
         parent = find_model(recipe.start_from) if recipe.start_from else None
-        languages = sorted({corpus.language.code for corpus in corpora})
+        resumed = folder if (folder / CHECKPOINT_FILE).exists() else None
         encoder, tokenizer, self.config = load_encoder(
-            recipe, ModelConfig.load(parent) if parent else None, languages, self.device
+            recipe, parent, corpora, resumed, self.device
         )
         precision = choose_precision(recipe.run.precision, self.device, frozen=self.config.rank > 0)
         dtype = torch.bfloat16 if precision == "bfloat16" else torch.float32
         self.network = Network(encoder, self.config, dtype).to(self.device)
-        self.lexicon = count_lexicon((t, c.language) for c in corpora for t in c.documents)
+        # A paper's task is left to its classifier alone.
+        texts = ((text, corpus.language) for corpus in corpora for text in corpus.documents)
+        self.lexicon = count_lexicon(texts if self.config.task == "all" else ())
         if parent:
             load_adapter(parent, self.network)
             self.lexicon = load_lexicon(parent).merged(self.lexicon)
         self.sampler = Sampler(
-            corpora, tokenizer, self.config.special, recipe.examples, recipe.augment
+            corpora,
+            tokenizer,
+            self.config.special,
+            recipe.examples,
+            recipe.augment,
+            self.network.task,
         )
         # More windows than a small dev text can fill would only repeat it.
         fillable = sum(corpus.characters for corpus in dev) // recipe.examples.window + 8
@@ -94,16 +100,15 @@ class Trainer:
 
         usual_rate = (6e-4 if self.config.rank else 5e-5) / (3 if parent else 1)
         self.peak_rate = recipe.run.learning_rate or usual_rate
-        self.minutes, self.tokens = recipe.run.minutes, recipe.run.tokens
-        if self.minutes is None and self.tokens is None:
-            characters = sum(corpus.characters for corpus in corpora)
-            self.minutes = _DEFAULT_MINUTES
-            self.tokens = round(_DEFAULT_EPOCHS * characters / _CHARACTERS_PER_TOKEN)
+        self.budget = Budget.of(recipe.run, corpora, tokenizer)
         self.optimizer = torch.optim.AdamW(
-            self.network.trained().values(), betas=(0.9, 0.98), weight_decay=0.0, fused=True
+            self.network.trained().values(),
+            betas=recipe.run.betas,
+            weight_decay=recipe.run.weight_decay,
+            fused=True,
         )
         self.state = RunState(_fingerprint(recipe, corpora))
-        if (folder / CHECKPOINT_FILE).exists():
+        if resumed:
             self.state = load_checkpoint(
                 folder, self.network, self.optimizer, self.state.fingerprint
             )
@@ -117,8 +122,7 @@ class Trainer:
     @property
     def progress(self) -> float:
         """The share of the budget that is spent."""
-        by_time = self.state.seconds / (60 * self.minutes) if self.minutes else 0.0
-        return max(by_time, self.state.tokens / self.tokens if self.tokens else 0.0)
+        return self.budget.spent(self.state)
 
     def run(self) -> None:
         keep_freed_memory()
@@ -142,41 +146,53 @@ class Trainer:
         self.report(f"done: the best model, with dev F1 {state.best:.1f}, is in {self.folder}")
 
     def _step(self) -> None:
-        state, warmup = self.state, self.settings.warmup
-        rising = (self.progress + 1e-4) / warmup if warmup else 1.0
+        state, settings = self.state, self.settings
         for group in self.optimizer.param_groups:
-            group["lr"] = self.peak_rate * min(rising, (1 - self.progress) / (1 - warmup))
-        examples = self.sampler.batch(self.settings.seed, state.step, self.settings.batch)
+            group["lr"] = self.peak_rate * rate_share(settings, self.progress)
+        examples = self.sampler.batch(settings.seed, state.step, settings.batch)
         batch = Batch.of(examples, self.config.special.padding, self.device)
-        loss = loss_of(self.network(batch), batch)
+        # Seeded by the step, so that a resumed run drops the same units.
+        torch.manual_seed((settings.seed << 32) % 2**63 + state.step)
+        self.network.encoder.train(settings.dropout)
+        # cuDNN gives an LSTM's gradient only in training mode; the heads have no dropout.
+        self.network.heads.train()
+        scores = self.network(batch)
+        self.network.eval()
+        loss = loss_of(scores, batch, settings.comma_weight)
         if not loss.isfinite():
             raise ModelError(f"training diverged at step {state.step}: lower run.learning_rate")
         loss.backward()
-        weights = self.optimizer.param_groups[0]["params"]
-        torch.nn.utils.clip_grad_norm_(weights, self.settings.clip, foreach=True)
+        if settings.clip:
+            weights = self.optimizer.param_groups[0]["params"]
+            torch.nn.utils.clip_grad_norm_(weights, settings.clip, foreach=True)
         self.optimizer.step()
         self.optimizer.zero_grad()
         state.step += 1
         state.tokens += sum(len(example.ids) for example in examples)
         state.loss_sum += loss.item()
+        state.accuracy_sum += self.network.accuracy(scores, batch)
         state.loss_steps += 1
 
     def _evaluate(self) -> None:
         state = self.state
-        scores = dev_scores(self.network, self.dev)
-        deepest = scores.get(max(self.config.depths, key=self.config.depths.__getitem__), {})
+        scores = dev_scores(self.network, self.dev, self.settings.comma_weight)
+        deepest = scores.f1.get(self.network.deepest, {})
+        steps = state.loss_steps
         score = fmean(deepest.values() or [0.0])
         record = {
             "step": state.step,
             "tokens": state.tokens,
             "minutes": round(state.seconds / 60, 1),
-            "loss": round(state.loss_sum / state.loss_steps, 4) if state.loss_steps else None,
-            "dev_f1": scores,
+            "loss": round(state.loss_sum / steps, 4) if steps else None,
+            "accuracy": round(state.accuracy_sum / steps, 2) if steps else None,
+            "dev_loss": round(scores.loss, 4),
+            "dev_accuracy": round(scores.accuracy, 2),
+            "dev_f1": scores.f1,
         }
         by_language = ", ".join(f"{code} {f1:.1f}" for code, f1 in deepest.items())
         self.report(f"{self._status()}, dev F1 {score:.1f} ({by_language})")
         state.history.append(record)
-        state.loss_sum, state.loss_steps = 0.0, 0
+        state.loss_sum, state.accuracy_sum, state.loss_steps = 0.0, 0.0, 0
         if score >= state.best:
             state.best = score
             ranges = self.network.input_ranges([batch for _, batch in self.calibration])
@@ -184,6 +200,8 @@ class Trainer:
             save_model(self.folder, self.network, ranges, config, self.lexicon)
         lines = "".join(json.dumps(entry) + "\n" for entry in state.history)
         write_atomically(self.folder / HISTORY_FILE, lines.encode())
+        curves = draw_curves(state.history, self.network.deepest)
+        write_atomically(self.folder / CURVES_FILE, curves.encode())
 
     def _status(self) -> str:
         state = self.state

@@ -1,0 +1,103 @@
+"""Accuracy against time in Turkish, for the default's sizes and for trained classifiers."""
+
+import argparse
+import math
+import time
+from pathlib import Path
+
+import numpy as np
+import onnx
+from matplotlib.figure import Figure
+from measure import hardware
+
+import virgule
+from virgule.evaluation.comparison import Comparison
+from virgule.evaluation.metrics import Confusion, macro, micro
+from virgule.evaluation.plots import to_svg
+from virgule.evaluation.reading import read
+from virgule.evaluation.references import Reference, read_references
+from virgule.evaluation.scoring import Tally
+from virgule.models.cache import built_folder
+from virgule.models.config import DEFAULT_MODEL, SIZES, ModelConfig
+from virgule.text.labels import Case, Mark
+from virgule.threads import map_in_order, usable_cores
+
+EIGHT_MARKS = [mark for mark in Mark if mark not in (Mark.NONE, Mark.ENUMERATION)]
+_TIMED = 1000
+
+
+def four_ways(counts: Confusion, classes: list[int]) -> list[float]:
+    """Micro and macro, without the class 0 and then with it."""
+    return [mean(counts, [*extra, *classes]).f1 for extra in ([], [0]) for mean in (micro, macro)]
+
+
+def three_cases(counts: Confusion) -> Confusion:
+    folded = Confusion()
+    for pair, count in counts.items():
+        folded[tuple(Case.FIRST if case == Case.MIXED else case for case in pair)] += count
+    return folded
+
+
+def parameters(folder: Path, size: str) -> int:
+    """The graph's weights and the word embeddings."""
+
+    built = built_folder(folder)
+    graph = onnx.load(built / f"{size}.onnx").graph
+    embeddings = np.load(built / "embeddings.npy", mmap_mode="r")
+    return embeddings.size + sum(math.prod(tensor.dims) for tensor in graph.initializer)
+
+
+def measure(folder: Path, size: str, split: list[Reference], glued: list[Reference]) -> list[tuple]:
+    restorer, task = virgule.Restorer(folder, size), ModelConfig.load(folder).task
+    references, started = [*split, *glued], time.perf_counter()
+    texts = list(map_in_order(lambda r: restorer.restore(r.bare, "tr"), references, usable_cores()))
+    seconds = (time.perf_counter() - started) * _TIMED / len(references)
+    comparisons = [
+        Comparison(r, read(t, r.language)) for r, t in zip(references, texts, strict=True)
+    ]
+    apart, joined = Tally.of(comparisons[: len(split)]), Tally.of(comparisons[len(split) :])
+    results = {}
+    if task != "three-cases":
+        results["marks, `türkiye nin`"] = four_ways(apart.marks, EIGHT_MARKS)
+        results["marks, `türkiyenin`"] = four_ways(joined.marks, EIGHT_MARKS)
+    if task in ("all", "three-cases"):
+        results["case"] = four_ways(three_cases(apart.cases), [Case.FIRST, Case.UPPER])
+    return [(name, f1, parameters(folder, size), seconds) for name, f1 in results.items()]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("reference", type=Path, help="Turkish JSONL")
+    parser.add_argument("models", type=Path, nargs="*", help="folders from `virgule train`")
+    parser.add_argument("--sizes", nargs="*", choices=SIZES, default=SIZES, help="of the default")
+    parser.add_argument("--plot", type=Path, default=Path("turkish.svg"))
+    options = parser.parse_args()
+    split, glued = (
+        read_references(options.reference, "tr", hyphens="space", apostrophes=joint)
+        for joint in ("space", "drop")
+    )
+    models = {folder.name: (folder, "base") for folder in options.models}
+    models |= {f"Virgule {size}": (DEFAULT_MODEL, size) for size in options.sizes}
+    print(f"{hardware()}; the time is scaled from {2 * len(split)} documents")
+    print(
+        "| Model | Task | Micro | Macro | Micro with none | Macro with none | Million parameters "
+        "| Seconds for 1,000 |\n" + "|---" * 8 + "|"
+    )
+    figure = Figure(figsize=(10, 4), layout="constrained")
+    panels = dict(zip(("marks, `türkiye nin`", "case"), figure.subplots(1, 2), strict=True))
+    for name, (folder, size) in models.items():
+        for task, f1, count, seconds in measure(folder, size, split, glued):
+            cells = [name, task, *(f"{value:.1f}" for value in (*f1, count / 1e6, seconds))]
+            print(f"| {' | '.join(cells)} |", flush=True)
+            if axes := panels.get(task):
+                axes.plot(seconds, f1[1], "o", label=name)
+    for task, axes in panels.items():
+        axes.set(xscale="log", xlabel="seconds for 1,000 documents", ylabel="macro F1")
+        axes.set_title(task.partition(",")[0])
+        if axes.lines:
+            axes.legend()
+    options.plot.write_text(to_svg(figure), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

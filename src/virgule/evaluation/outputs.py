@@ -1,0 +1,52 @@
+"""Gets the outputs that are compared with references: a restorer's, or another tool's."""
+
+from collections.abc import Iterator, Sequence
+
+from virgule.evaluation.comparison import Comparison
+from virgule.evaluation.reading import Reading, read
+from virgule.evaluation.references import Reference
+from virgule.progress import Progress, no_progress
+from virgule.restorer import Restorer
+from virgule.threads import map_in_order, usable_cores
+
+
+def compare_restorer(
+    references: Sequence[Reference],
+    restorer: Restorer,
+    progress: Progress = no_progress,
+    *,
+    with_chances: bool = False,
+) -> Iterator[Comparison]:
+    """The marks are read back from the text that users get."""
+
+    def restore(reference: Reference) -> Reading:
+        language = reference.language
+        if not with_chances:
+            return read(restorer.restore(reference.bare, language.code), language)
+        plan = restorer._plan(reference.bare, language.code)
+        reading, letters = read(plan.text, language), 0
+        for word, choice in zip(plan.words, plan.choices, strict=True):
+            letters += sum(map(str.isalnum, word.text))
+            if choice.chances:
+                reading.chances[letters - 1] = choice.chances
+        return reading
+
+    outputs = map_in_order(restore, references, usable_cores())
+    for done, (reference, output) in enumerate(zip(references, outputs, strict=True), 1):
+        yield Comparison(reference, output)
+        progress(done / len(references))
+
+
+def compare_outputs(
+    references: Sequence[Reference], outputs: Sequence[Reading]
+) -> list[Comparison]:
+    """Another tool's output, which may be cut into documents in its own way."""
+    if len(outputs) == len(references):
+        return list(map(Comparison, references, outputs))
+    truth, joined = Reading(), Reading()
+    for reference in references:
+        truth.extend(reference.truth)
+    for output in outputs:
+        joined.extend(output)
+    first, bare = references[0], "\n".join(reference.bare for reference in references)
+    return [Comparison(Reference(bare, first.language, truth, first.from_tokens), joined)]

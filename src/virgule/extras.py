@@ -1,0 +1,13 @@
+"""Checks for the libraries that only an extra installs."""
+
+from importlib.util import find_spec
+
+from virgule.errors import VirguleError
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    if missing := [module for module in modules if find_spec(module) is None]:
+        raise VirguleError(
+            f"this needs {' and '.join(missing)}: install Virgule with its `{extra}` extra, "
+            f'as in `pip install ".[{extra}]"` in its folder'
+        )

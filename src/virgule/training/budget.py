@@ -1,0 +1,53 @@
+"""How long a run lasts, and its learning rate along the way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tokenizers import Tokenizer
+
+from virgule.engines.tokens import tokenize
+from virgule.text.bare import Stripping, strip_text
+from virgule.text.words import split_words
+from virgule.training.checkpoint import RunState
+from virgule.training.corpus import Corpus
+from virgule.training.recipe import Run
+
+_DEFAULT_MINUTES = 20
+_DEFAULT_EPOCHS = 3
+_SAMPLED_DOCUMENTS = 20
+_SAMPLED_CHARACTERS = 2000
+
+
+@dataclass(frozen=True)
+class Budget:
+    minutes: float | None
+    tokens: int | None
+
+    @classmethod
+    def of(cls, run: Run, corpora: Sequence[Corpus], tokenizer: Tokenizer) -> "Budget":
+        minutes, tokens, epochs = run.minutes, run.tokens, run.epochs
+        if not (minutes or tokens or epochs):
+            minutes, epochs = _DEFAULT_MINUTES, _DEFAULT_EPOCHS
+        if epochs:
+            passes = max(round(epochs * sum(_tokens_in(c, tokenizer) for c in corpora)), 1)
+            tokens = min(tokens or passes, passes)
+        return cls(minutes, tokens)
+
+    def spent(self, state: RunState) -> float:
+        by_time = state.seconds / (60 * self.minutes) if self.minutes else 0.0
+        return max(by_time, state.tokens / self.tokens if self.tokens else 0.0)
+
+
+def rate_share(run: Run, spent: float) -> float:
+    """The share of the peak learning rate, once that share of the budget is spent."""
+    rising = (spent + 1e-4) / run.warmup if run.warmup else 1.0
+    return min(rising, 1.0 if run.schedule == "constant" else (1 - spent) / (1 - run.warmup))
+
+
+def _tokens_in(corpus: Corpus, tokenizer: Tokenizer) -> float:
+    """Estimated from a sample."""
+    documents = corpus.documents[:: -(-len(corpus.documents) // _SAMPLED_DOCUMENTS)]
+    sample = "\n".join(text[:_SAMPLED_CHARACTERS] for text in documents)
+    bare, _ = strip_text(sample, corpus.language, lambda _: Stripping())
+    tokens = tokenize(split_words(bare, corpus.language), tokenizer)
+    return corpus.characters * len(tokens.ids) / len(sample)

@@ -1,0 +1,39 @@
+"""Draws a run's history."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from virgule.evaluation.plots import to_svg
+
+CURVES_FILE = "curves.svg"
+
+
+def draw_curves(history: Sequence[dict[str, Any]], size: str) -> str:
+    """Loss, accuracy and the dev F1 of one size, against the tokens seen."""
+    figure = Figure(figsize=(11, 3.4), layout="constrained")
+    languages = sorted({code for record in history for code in record["dev_f1"].get(size, {})})
+    panels = {
+        "Loss": {
+            "train": [record.get("loss") for record in history],
+            "dev": [record.get("dev_loss") for record in history],
+        },
+        "Accuracy, %": {
+            "train": [record.get("accuracy") for record in history],
+            "dev": [record.get("dev_accuracy") for record in history],
+        },
+        "Dev F1": {
+            code: [record["dev_f1"].get(size, {}).get(code) for record in history]
+            for code in languages
+        },
+    }
+    millions = [record["tokens"] / 1e6 for record in history]
+    for axes, (title, lines) in zip(figure.subplots(1, 3), panels.items(), strict=True):
+        for name, values in lines.items():
+            axes.plot(millions, values, marker=".", label=name)
+        axes.set(title=title, xlabel="million tokens")
+        axes.grid(alpha=0.3)
+        if lines:
+            axes.legend()
+    return to_svg(figure)

@@ -1,0 +1,53 @@
+"""The ways in which people's text comes bare, or partly so."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from random import Random
+
+from virgule.text.bare import Joint, Stripping
+from virgule.text.labels import Mark
+from virgule.text.languages import Language
+from virgule.text.words import Word
+from virgule.training.recipe import Examples
+
+_JOINTS: tuple[Joint, ...] = ("keep", "space", "drop")
+
+
+def fixed_stripping(settings: Examples) -> Stripping | None:
+    joins = settings.joins
+    return None if joins == "varied" else Stripping(hyphens=joins, apostrophes=joins)
+
+
+def draw_stripping(
+    random: Random, language: Language, settings: Examples
+) -> Callable[[Word], Stripping]:
+    apostrophes = (25, 20, 55) if language.suffix_apostrophe else (94, 3, 3)
+    bare = fixed_stripping(settings) or Stripping(
+        keep_case="names" if random.random() < 0.06 else "none",
+        keep_dots=random.random() < 0.6,
+        hyphens=random.choice(_JOINTS[:2]),
+        apostrophes=random.choices(_JOINTS, apostrophes)[0],
+    )
+    if random.random() >= settings.partly_punctuated:
+        return lambda _: bare
+    whole = Stripping(keep_mark=True, keep_case="all")
+    kind = random.random()
+    if kind < 0.3 and not language.spaced:
+        # Subtitles leave a space for most marks, and none at the end of a line.
+        spaced, kept = replace(bare, pause_as_space=True), random.uniform(0.4, 1)
+        return lambda _: spaced if random.random() < kept else bare
+    if kind < 0.15:
+        return lambda _: replace(bare, keep_case="all")
+    if kind < 0.3:
+        return lambda _: replace(whole, keep_case="none")
+    if kind < 0.4:
+        return lambda word: whole if word.mark != Mark.COMMA else replace(whole, keep_mark=False)
+    written = random.random() < 0.5
+    switch = 0.05 if language.spaced else 0.03
+
+    def in_stretches(_: Word) -> Stripping:
+        nonlocal written
+        written ^= random.random() < switch
+        return whole if written else bare
+
+    return in_stretches

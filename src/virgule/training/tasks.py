@@ -1,0 +1,37 @@
+"""The sets of labels that a model can learn: all of ours, or the fewer of a paper."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from virgule.models.config import TaskName
+from virgule.text.labels import CASE_COLUMNS, COARSE, COLUMNS, SUFFIX_COLUMNS, Case, Mark
+
+_EVERY_MARK = {mark: mark for mark in Mark}
+_EVERY_CASE = {case: case for case in Case}
+
+
+@dataclass(frozen=True)
+class Task:
+    """For each mark and case in the text, the class that the model learns in its place."""
+
+    marks: Mapping[Mark, Mark] = field(default_factory=lambda: dict.fromkeys(Mark, Mark.NONE))
+    cases: Mapping[Case, Case] = field(default_factory=lambda: dict.fromkeys(Case, Case.LOWER))
+    suffixes: bool = False
+
+    @property
+    def sets_marks(self) -> bool:
+        return any(self.marks.values())
+
+    @property
+    def unused_columns(self) -> list[int]:
+        used = {*self.marks.values(), *(CASE_COLUMNS.start + case for case in self.cases.values())}
+        used.update(range(COLUMNS)[SUFFIX_COLUMNS] if self.suffixes else [SUFFIX_COLUMNS.start])
+        return [column for column in range(COLUMNS) if column not in used]
+
+
+TASKS: dict[TaskName, Task] = {
+    "all": Task(_EVERY_MARK, _EVERY_CASE, suffixes=True),
+    "three-marks": Task(marks=COARSE),
+    "eight-marks": Task(marks=_EVERY_MARK | {Mark.ENUMERATION: Mark.COMMA}),
+    "three-cases": Task(cases=_EVERY_CASE | {Case.MIXED: Case.FIRST}),
+}

@@ -1,0 +1,31 @@
+"""Helpers for tests that train."""
+
+import numpy as np
+import torch
+
+import virgule
+from virgule.training.adapter import load_adapter
+from virgule.training.corpus import load_corpora
+from virgule.training.network import Batch
+from virgule.training.trainer import Trainer
+
+BARE, WRITTEN = "so we ran z did ana sat q", "So, we ran z. Did Ana sat q?"
+
+
+def stopping_at(step):
+    def report(message):
+        if f"step {step}," in message and "dev F1" not in message:
+            raise KeyboardInterrupt
+
+    return report
+
+
+def assert_onnx_matches_pytorch(recipe, folder, built, scratch):
+    trainer = Trainer(recipe, *load_corpora(recipe.data), scratch, print)
+    load_adapter(folder, trainer.network)
+    example = trainer.sampler.plain_windows(1)[0]
+    batch = Batch.of([example], 0, torch.device("cpu"))
+    positions = batch.positions[: len(example.targets)].numpy()
+    for size, expected in trainer.network(batch).items():
+        scores = virgule.Restorer(built, size)._tagger.model.run(example.ids, positions)
+        np.testing.assert_allclose(scores, expected.detach()[: len(positions)], atol=2e-3)
