@@ -25,6 +25,8 @@ _NONE_WEIGHT = 0.8
 _ACRONYM_THRESHOLD = 0.02
 _LISTED_THRESHOLD = 0.01
 _SHORTEST_STEM = 2
+# Tokens hide where a stem ends, so a cut that leaves a listed name weighs more. Fitted on dev.
+_LISTED_STEM_WEIGHT = 100
 _STOPS = (Mark.PERIOD, Mark.QUESTION, Mark.EXCLAMATION)
 _PAUSES = [marks for coarse, marks in COARSE_CLASSES.items() if coarse]
 _BREAKS = regex.compile(r"\s")
@@ -129,15 +131,20 @@ class Chooser:
         return known if fits else ""
 
     def _suffix(self, text: str, scores: Sequence[float]) -> int:
-        if scores[0] >= 0.5 or not text.isalnum():
+        if not text.isalnum():
             return 0
         if digits := regex.match(r"\d+(?=\p{Ll}+$)", text):
             lengths: Sequence[int] = [len(text) - digits.end()]
         else:
             lengths = range(1, len(text) - _SHORTEST_STEM + 1)
         known = [n for n in lengths if n < len(scores) and text[-n:] in self._lexicon.suffixes]
-        best = max(known, key=scores.__getitem__, default=0)
-        return best if scores[best] > scores[0] / 4 else 0
+        votes = {
+            n: scores[n] * (_LISTED_STEM_WEIGHT if text[: len(text) - n] in self._names else 1)
+            for n in (0, *known)
+        }
+        whole = votes.pop(0)
+        best = max(votes, key=votes.__getitem__, default=0)
+        return best if sum(votes.values()) > whole and votes[best] > whole / 4 else 0
 
 
 def takes_mark(word: Word, following: Word | None, language: Language) -> bool:
