@@ -10,6 +10,7 @@ from support import run_cli
 
 import virgule
 from virgule.models.cache import export
+from virgule.models.config import ModelConfig
 from virgule.training.adapter import load_adapter
 from virgule.training.corpus import load_corpora
 from virgule.training.recipe import read_recipe, validate_recipe
@@ -104,6 +105,21 @@ def test_adapting_keeps_the_best_on_dev_even_if_that_is_the_start(trained, recip
     scores = [entry["dev_f1"]["base"]["en"] for entry in history(tmp_path)]
     assert scores[0] > max(scores[1:])
     assert virgule.Restorer(tmp_path).restore(BARE, "en") == WRITTEN
+
+
+def test_the_window_in_use_can_outgrow_training_and_is_inherited(recipe_for, tmp_path):
+    def with_window(window):
+        recipe = recipe_for(500)
+        return recipe.model_copy(
+            update={"model": recipe.model.model_copy(update={"window": window})}
+        )
+
+    train(with_window(60), tmp_path / "parent", print)
+    train(recipe_for(500, start_from=str(tmp_path / "parent")), tmp_path / "child", print)
+    assert ModelConfig.load(tmp_path / "parent").window == 60
+    assert ModelConfig.load(tmp_path / "child").window == 60
+    with pytest.raises(virgule.InputError, match=r"model\.window is 9000"):
+        train(with_window(9000), tmp_path / "long", print)
 
 
 def test_the_command_trains_on_a_folder(text_folder, tiny_encoder, tmp_path):

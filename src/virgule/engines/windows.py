@@ -4,8 +4,7 @@ import itertools
 from dataclasses import dataclass
 
 # Tokens of context that a word has on each side, at the least.
-_LEFT_CONTEXT = 14
-_RIGHT_CONTEXT = 14
+_CONTEXT = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +18,7 @@ class Window:
 def plan_windows(tokens: int, room: int) -> list[Window]:
     if tokens <= room:
         return [Window(range(tokens), range(tokens))]
-    left, right = min(_LEFT_CONTEXT, room // 4), min(_RIGHT_CONTEXT, room // 4)
+    left = right = min(_CONTEXT, room // 4)
     inner = tokens - left - right
     count = -(-inner // (room - left - right))
     cuts = [0, *(left + inner * index // count for index in range(1, count)), tokens]

@@ -36,7 +36,7 @@ class ModelConfig:
     depths: dict[str, int]
     """For each size, the layer that its head reads."""
     window: int
-    """The most tokens that the model saw at once in training."""
+    """The most tokens that the model reads at once."""
     rank: int
     """Of the low-rank adapter; 0 when every weight was tuned."""
     head_width: int

@@ -40,7 +40,9 @@ def load_encoder(
     # The fused kernel's backward pass is four times slower on a CPU in bfloat16.
     attention = "eager" if device.type == "cpu" else None
     inherited = ModelConfig.load(parent) if parent else None
-    model, window = recipe.model, recipe.examples.window
+    model = recipe.model
+    window = model.window or max(recipe.examples.window, inherited.window if inherited else 0)
+    longest = max(window, recipe.examples.window)
     if parent and inherited and inherited.architecture:
         encoder = _untrained(inherited.architecture, _stored_tokenizer(parent), attention)
     elif not parent and model.scratch and model.shape:
@@ -48,13 +50,14 @@ def load_encoder(
         tokenizer = (
             _stored_tokenizer(resumed) if resumed else scratch.learn_tokenizer(corpora, model.shape)
         )
-        architecture = scratch.architecture_of(model.shape, tokenizer, window)
+        architecture = scratch.architecture_of(model.shape, tokenizer, longest)
         encoder = _untrained(architecture, tokenizer, attention)
     else:
         encoder = _pretrained(inherited or model, attention)
-    if window > encoder.longest:
+    if longest > encoder.longest:
+        key = "examples.window" if longest == recipe.examples.window else "model.window"
         raise InputError(
-            f"examples.window is {window}, and {encoder.name or 'the encoder'} takes "
+            f"{key} is {longest}, and {encoder.name or 'the encoder'} takes "
             f"{encoder.longest} tokens at most"
         )
     config = inherited or _new_config(model, encoder)

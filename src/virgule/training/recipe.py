@@ -14,6 +14,7 @@ Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Size = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Fraction = Annotated[float, Field(ge=0, lt=1)]
 Count = Annotated[int, Field(gt=0)]
+Window = Annotated[int, Field(ge=16)]
 
 DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
 
@@ -56,10 +57,11 @@ class Model(_Table):
     head: HeadName = "mlp"
     head_width: Count = 256
     depths: dict[Literal["small", "medium", "base"], Count] | None = None
+    window: Window | None = None
 
 
 class Examples(_Table):
-    window: Annotated[int, Field(ge=16)] = 128
+    window: Window = 128
     cut: Literal["windows", "paragraphs"] = "windows"
     joins: Literal["varied", "keep", "space"] = "varied"
     short: Share = 0.08
