@@ -2,7 +2,6 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from virgule.models.config import ModelConfig
 from virgule.text.labels import COLUMNS
@@ -47,12 +46,27 @@ class BiLstmHead(Head):
     def features(self, states: Tensor, attention: Tensor, positions: Tensor) -> Tensor:
         with torch.autocast(states.device.type, enabled=False):
             states = states.float()
-            if attention.all():
-                return super().features(self.lstm(states)[0], attention, positions)
-            # The backward direction must start at the last real token, as it does in use.
-            packed = pack_padded_sequence(states, attention.sum(1).cpu(), True, False)
-            read, _ = pad_packed_sequence(self.lstm(packed)[0], True, total_length=states.shape[1])
+            read = self.lstm(states)[0] if attention.all() else self._read_padded(states, attention)
             return super().features(read, attention, positions)
+
+    def _read_padded(self, states: Tensor, attention: Tensor) -> Tensor:
+        """The backward direction must start at the last real token, as it does in use.
+
+        Each row is mirrored for that, since a packed sequence takes twice as long on a CPU.
+        """
+        rows, length, _ = states.shape
+        steps = torch.arange(length, device=states.device)
+        order = ((attention.sum(1, keepdim=True) - 1 - steps) % length).unsqueeze(2)
+        blank = states.new_zeros(1, rows, self.lstm.hidden_size)
+
+        def read(inputs: Tensor, direction: int) -> Tensor:
+            weights = self.lstm.all_weights[direction]
+            return torch.lstm(
+                inputs, (blank, blank), weights, True, 1, 0.0, self.training, False, True
+            )[0]
+
+        backward = read(states.take_along_dim(order, 1), 1).take_along_dim(order, 1)
+        return torch.cat([read(states, 0), backward], dim=2)
 
 
 def new_head(config: ModelConfig, hidden: int) -> Head:
