@@ -4,7 +4,7 @@ import tracemalloc
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import is_edited_form
+from support import Script, is_edited_form
 
 import virgule
 from virgule.text.labels import MARK_OF_GLYPH, Mark
@@ -95,3 +95,26 @@ def test_memory_is_flat(wild):
 def test_lookahead_is_checked(wild):
     with pytest.raises(virgule.InputError, match="lookahead"):
         wild.stream("en", lookahead=0)
+
+
+def test_a_likely_mark_waits_for_the_whole_lookahead_and_plain_words_do_not(scripted):
+    stream = scripted(home=Mark.PERIOD).stream("en")
+    pieces = [stream.feed(word) for word in ["we", "went", "home", *["on"] * 8]]
+    assert pieces[8:] == ["We went ", "", "home. On on on on on "]
+
+
+def test_a_close_call_goes_to_the_stop_in_a_chinese_stream_alone(scripted, monkeypatch):
+    def score(passages):
+        for passage in passages:
+            for index in passage.wanted:
+                row = Script._row(())
+                if passage.words[index].text in ("了", "home"):
+                    row[Mark.NONE], row[Mark.COMMA], row[Mark.PERIOD] = 0.0, 0.6, 0.4
+                yield row
+
+    restorer = scripted()
+    monkeypatch.setattr(restorer._tagger, "score", score)
+    chinese = "下雨了" + "天" * 30
+    assert "了，" in restorer.restore(chinese, "zh")
+    assert "了。" in "".join(run(restorer.stream("zh"), [chinese]))
+    assert "home," in "".join(run(restorer.stream("en"), ["we went home" + " on" * 30]))

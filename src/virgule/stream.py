@@ -1,6 +1,6 @@
 """Restores text as it arrives."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 
 import regex
@@ -10,7 +10,7 @@ from virgule.errors import InputError
 from virgule.text.casing import is_all_capitals
 from virgule.text.choices import Chooser
 from virgule.text.edits import Edit, apply_edits
-from virgule.text.labels import SENTENCE_ENDS, Mark
+from virgule.text.labels import COARSE_CLASSES, SENTENCE_ENDS, Mark
 from virgule.text.languages import LANGUAGES, Language
 from virgule.text.rewrite import edits_for, unwritten
 from virgule.text.words import Word, has_blank_line, needs_space, split_words
@@ -20,6 +20,9 @@ _LONGEST_LOOKAHEAD = 1000
 _CONTEXT_WORDS = 28
 # Sizes are counted in halves of a word, since a Chinese character is about that.
 _HALVES = 2
+_SURELY_NO_MARK = 0.9
+_LEAST_WAIT = 3
+_STOPS = (*COARSE_CLASSES[Mark.PERIOD], Mark.QUESTION)
 _UNFINISHED_NOTE = regex.compile(r"(?r)(?:\[[^\[\]\n]{0,60}|</?(?:[A-Za-z0-9][^<>\n]{0,200})?)\Z")
 _UNFINISHED_WORD = regex.compile(r"(?r)[^\s\p{Script=Han}，。！？；：、]{0,2000}\Z")
 _LONGEST_LEAD = 4096
@@ -45,8 +48,12 @@ class Stream:
         self._tagger, self._language_of = tagger, language_of
         self._replaces, self._partial_words = replaces, partial_words
         self._lookahead = _HALVES * lookahead
-        # Deciding a few words in each run of the model keeps a long look-ahead cheap.
-        self._stride = _HALVES * max(lookahead // 4, 1)
+        # Deciding several words in each run of the model keeps a long look-ahead cheap.
+        self._wait_in_doubt = _HALVES * (lookahead - max(lookahead - DEFAULT_LOOKAHEAD, 0) // 4)
+        self._wait_if_sure = _HALVES * max(lookahead // 3, _LEAST_WAIT)
+        # With the next clause cut short, the model takes many Chinese stops for commas. This
+        # gives back about as many stops as it sets in a whole text. Fitted on dev.
+        self._stop_weight = 1 + min(DEFAULT_LOOKAHEAD / lookahead, 2)
         self._last_character = ""
         self._reset()
 
@@ -77,25 +84,20 @@ class Stream:
         text = self._pending if final else self._finished_part()
         language = self._chooser.language if self._chooser else LANGUAGES["en"]
         words = self._split(text, language, final)
-        step = next(self._steps(words), None)
+        step = self._next_step(words, 0)
         if step is None:
             return "" if words or len(text) < _LONGEST_LEAD else self._take(len(text), [])
         if self._chooser is None:
-            language = self._language_of(text[: words[step[1] - 1].end])
+            language = self._language_of(text[: step[0][-1].end])
             self._chooser = self._tagger.chooser(language)
             words = self._split(text, language, final)
 
-        passages, start = [], 0
-        for stop, horizon in self._steps(words):
-            passages.append(self._passage(words[start:horizon], stop - start, language))
-            start = stop
-        rows = self._tagger.score(passages)
-        read = ((passage.words, index) for passage in passages for index in passage.wanted)
+        start = 0
         edits: list[Edit] = []
-        for word, (plain, index), row in zip(words, read, rows, strict=False):
-            following = plain[index + 1] if index + 1 < len(plain) else None
-            choice = self._chooser.choose(plain[index], following, row)
-            edits += edits_for(word, following, choice, language, self._replaces)
+        while step := self._next_step(words, start):
+            for word_edits in self._settle(*step, self._chooser):
+                edits += word_edits
+                start += 1
         return self._take(words[start].start if start < len(words) else len(text), edits)
 
     def _finished_part(self) -> str:
@@ -113,30 +115,25 @@ class Stream:
             words[-1].closes = has_blank_line(words[-1].gap)
         return words
 
-    def _steps(self, words: list[Word]) -> Iterator[tuple[int, int]]:
-        """For each run of the model: the end of the words it settles, and of those it reads."""
-        start = held = 0
-        for index, word in enumerate(words):
+    def _next_step(self, words: list[Word], start: int) -> tuple[list[Word], bool] | None:
+        """The words that the model must read now, if any, and whether they close a paragraph."""
+        held = 0
+        for index in range(start, len(words)):
+            word = words[index]
             held += _size(word)
-            while held > self._lookahead and start < index:
-                settled = 0
-                while settled < self._stride and start < index:
-                    settled += _size(words[start])
-                    start += 1
-                held -= settled
-                yield start, index + 1
+            if held > self._lookahead and start < index:
+                # What follows the newest word may not have come yet, so it never counts.
+                newest = replace(word, gap="", mark=Mark.NONE, closes=False)
+                return [*words[start:index], newest], False
             if word.closes:
-                start, held = index + 1, 0
-                yield start, start
+                return words[start : index + 1], True
+        return None
 
-    def _passage(self, words: list[Word], count: int, language: Language) -> Passage:
-        """The first `count` of `words` in their context, which they then join."""
-        closes = count == len(words)
-        if not closes:
-            # What follows the newest word may not have come yet, so it never counts.
-            words[-1] = replace(words[-1], gap="", mark=Mark.NONE, closes=False)
+    def _settle(self, words: list[Word], closes: bool, chooser: Chooser) -> list[list[Edit]]:
+        """Runs the model once, and gives the edits of each word that need wait no longer."""
         if any(word.text != word.text.upper() and not word.verbatim for word in words):
             self._all_capitals = False
+        language = chooser.language
         plain = unwritten(
             words,
             language,
@@ -144,16 +141,37 @@ class Stream:
             capitals=self._all_capitals and is_all_capitals(words),
             opens=self._opens_sentence,
         )
-        context = self._context
-        wanted = range(len(context), len(context) + count)
-        passage = Passage(context + plain, wanted, self._context_opens, closes)
+        read = self._context + plain
+        passage = Passage(read, range(len(self._context), len(read)), self._context_opens, closes)
+        rows = list(self._tagger.score([passage]))
+        if not closes and not language.spaced:
+            rows = [_favour_stops(row, self._stop_weight) for row in rows]
+        count = len(words) if closes else self._count_ready(plain, rows)
+        edits = []
+        for index, word in enumerate(words[:count]):
+            following = plain[index + 1] if index + 1 < len(plain) else None
+            choice = chooser.choose(plain[index], following, rows[index])
+            edits.append(edits_for(word, following, choice, language, self._replaces))
         self._opens_sentence = closes or words[count - 1].mark in SENTENCE_ENDS
-        self._context = [] if closes else context + plain[:count]
+        self._remember(plain[:count], closes)
+        return edits
+
+    def _count_ready(self, words: list[Word], rows: list[list[float]]) -> int:
+        """The oldest word is due. A later one waits its turn too if it may take a mark."""
+        ahead = sum(map(_size, words[1:]))
+        for index in range(1, len(words) - 1):
+            ahead -= _size(words[index])
+            is_sure = words[index].mark or rows[index][Mark.NONE] >= _SURELY_NO_MARK
+            if ahead < (self._wait_if_sure if is_sure else self._wait_in_doubt):
+                return index
+        return len(words) - 1
+
+    def _remember(self, settled: list[Word], closes: bool) -> None:
+        self._context = [] if closes else self._context + settled
         self._context_opens |= closes
         while sum(map(_size, self._context)) > _HALVES * _CONTEXT_WORDS:
             del self._context[0]
             self._context_opens = False
-        return passage
 
     def _take(self, length: int, edits: list[Edit]) -> str:
         settled, self._pending = self._pending[:length], self._pending[length:]
@@ -162,3 +180,14 @@ class Stream:
 
 def _size(word: Word) -> int:
     return 1 if word.han else _HALVES
+
+
+def _favour_stops(row: list[float], weight: float) -> list[float]:
+    """Moves probability from commas to stops, and leaves that of having a mark as it is."""
+    weights = dict.fromkeys(COARSE_CLASSES[Mark.COMMA], 1.0) | dict.fromkeys(_STOPS, weight)
+    weighted = sum(row[mark] * factor for mark, factor in weights.items())
+    scale = sum(row[mark] for mark in weights) / weighted if weighted else 1.0
+    moved = list(row)
+    for mark, factor in weights.items():
+        moved[mark] *= factor * scale
+    return moved
