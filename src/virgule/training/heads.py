@@ -60,7 +60,7 @@ class BiLstmHead(Head):
         blank = states.new_zeros(1, rows, self.lstm.hidden_size)
 
         def read(inputs: Tensor, direction: int) -> Tensor:
-            weights = self.lstm.all_weights[direction]
+            weights = tuple(self.lstm.all_weights[direction])
             return torch.lstm(
                 inputs, (blank, blank), weights, True, 1, 0.0, self.training, False, True
             )[0]
