@@ -76,6 +76,8 @@ def test_a_dropped_file_downloads_in_its_own_format(page, server):
 
 
 def test_the_keyboard_alone_restores_and_copies(page, wild):
+    # Autofocus may come after the load event, and a key pressed before it is lost.
+    expect(page.get_by_label("Your text")).to_be_focused()
     page.keyboard.type("we left at noon")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
