@@ -22,7 +22,6 @@ _CONTEXT_WORDS = 28
 _HALVES = 2
 _SURELY_NO_MARK = 0.9
 _LEAST_WAIT = 3
-_STOPS = (*COARSE_CLASSES[Mark.PERIOD], Mark.QUESTION)
 _UNFINISHED_NOTE = regex.compile(r"(?r)(?:\[[^\[\]\n]{0,60}|</?(?:[A-Za-z0-9][^<>\n]{0,200})?)\Z")
 _UNFINISHED_WORD = regex.compile(r"(?r)[^\s\p{Script=Han}，。！？；：、]{0,2000}\Z")
 _LONGEST_LEAD = 4096
@@ -51,8 +50,8 @@ class Stream:
         # Deciding several words in each run of the model keeps a long look-ahead cheap.
         self._wait_in_doubt = _HALVES * (lookahead - max(lookahead - DEFAULT_LOOKAHEAD, 0) // 4)
         self._wait_if_sure = _HALVES * max(lookahead // 3, _LEAST_WAIT)
-        # With the next clause cut short, the model takes many Chinese stops for commas. This
-        # gives back about as many stops as it sets in a whole text. Fitted on dev.
+        # With the next clause cut short, the model takes many Chinese stops for commas.
+        # The weight that offsets this was fitted on dev, at the default look-ahead.
         self._stop_weight = 1 + min(DEFAULT_LOOKAHEAD / lookahead, 2)
         self._last_character = ""
         self._reset()
@@ -184,7 +183,8 @@ def _size(word: Word) -> int:
 
 def _favour_stops(row: list[float], weight: float) -> list[float]:
     """Moves probability from commas to stops, and leaves that of having a mark as it is."""
-    weights = dict.fromkeys(COARSE_CLASSES[Mark.COMMA], 1.0) | dict.fromkeys(_STOPS, weight)
+    stops = (*COARSE_CLASSES[Mark.PERIOD], Mark.QUESTION)
+    weights = dict.fromkeys(COARSE_CLASSES[Mark.COMMA], 1.0) | dict.fromkeys(stops, weight)
     weighted = sum(row[mark] * factor for mark, factor in weights.items())
     scale = sum(row[mark] for mark in weights) / weighted if weighted else 1.0
     moved = list(row)

@@ -18,11 +18,11 @@ class Window:
 def plan_windows(tokens: int, room: int) -> list[Window]:
     if tokens <= room:
         return [Window(range(tokens), range(tokens))]
-    left = right = min(_CONTEXT, room // 4)
-    inner = tokens - left - right
-    count = -(-inner // (room - left - right))
-    cuts = [0, *(left + inner * index // count for index in range(1, count)), tokens]
+    context = min(_CONTEXT, room // 4)
+    inner = tokens - 2 * context
+    count = -(-inner // (room - 2 * context))
+    cuts = [0, *(context + inner * index // count for index in range(1, count)), tokens]
     return [
-        Window(range(max(start - left, 0), min(stop + right, tokens)), range(start, stop))
+        Window(range(max(start - context, 0), min(stop + context, tokens)), range(start, stop))
         for start, stop in itertools.pairwise(cuts)
     ]
