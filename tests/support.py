@@ -45,7 +45,8 @@ class Script(Tagger):
     """Stands in for the model's scores: each named word gets its labels, and others none."""
 
     def __init__(self, model, labels):
-        self.model, self._labels = model, labels
+        super().__init__(model, threads=1)
+        self._labels = labels
 
     def score(self, passages):
         for passage in passages:

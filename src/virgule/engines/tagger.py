@@ -12,7 +12,7 @@ from virgule.engines.tokens import FRAME_TOKENS, frame, tokenize
 from virgule.engines.windows import plan_windows
 from virgule.models.runtime import Model
 from virgule.progress import Progress
-from virgule.text.choices import Choice, Chooser
+from virgule.text.choices import USUAL_LEAN, Choice, Chooser
 from virgule.text.labels import COLUMN_GROUPS, MARK_COLUMNS, Mark
 from virgule.text.languages import Language
 from virgule.text.words import Word, paragraphs
@@ -41,11 +41,13 @@ class _Call:
 
 
 class Tagger:
-    def __init__(self, model: Model, threads: int) -> None:
-        self.model, self.threads = model, threads
+    def __init__(self, model: Model, threads: int, density: float = 1.0) -> None:
+        self.model, self.threads, self.density = model, threads, density
 
     def chooser(self, language: Language) -> Chooser:
-        return Chooser(language, self.model.lexicon, self.model.config.task != "three-cases")
+        config = self.model.config
+        leans = [self.density * lean for lean in config.leans.get(language.code, [USUAL_LEAN] * 3)]
+        return Chooser(language, self.model.lexicon, config.task != "three-cases", leans)
 
     def choose(
         self,
@@ -93,8 +95,9 @@ class Tagger:
 
     def _run(self, call: _Call) -> list[list[float]]:
         scores = self.model.run(call.ids, call.positions)
-        for columns in COLUMN_GROUPS:
-            powers = np.exp(scores[:, columns] - scores[:, columns].max(axis=1, keepdims=True))
+        for columns, temperature in zip(COLUMN_GROUPS, self.model.temperatures, strict=True):
+            logs = scores[:, columns] / temperature
+            powers = np.exp(logs - logs.max(axis=1, keepdims=True))
             scores[:, columns] = powers / powers.sum(axis=1, keepdims=True)
         scores[call.inside, MARK_COLUMNS] = _NO_MARK
         rows: list[list[float]] = scores.tolist()

@@ -1,6 +1,7 @@
 """`virgule.json` and `lexicon.json`: the small files of every model folder."""
 
 import json
+import math
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -9,7 +10,9 @@ from virgule.errors import ModelError
 from virgule.storage import write_atomically
 from virgule.text.lexicon import Lexicon
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# Version 1 is version 2 without pruning, temperatures and leans.
+_READABLE_VERSIONS = (1, 2)
 CONFIG_FILE = "virgule.json"
 LEXICON_FILE = "lexicon.json"
 ADAPTER_FILE = "adapter.safetensors"
@@ -50,6 +53,10 @@ class ModelConfig:
     tunes_embeddings: bool = False
     architecture: dict[str, Any] | None = None
     """Of an encoder trained from scratch, whose weights are all in the adapter's file."""
+    temperatures: dict[str, list[float]] = field(default_factory=dict)
+    """For each size, what divides the scores of marks, cases and suffixes to calibrate them."""
+    leans: dict[str, list[float]] = field(default_factory=dict)
+    """For each language, how much a comma, a period and a question mark weigh against no mark."""
 
     def save(self, folder: Path) -> None:
         content = {"format_version": FORMAT_VERSION, **asdict(self)}
@@ -60,9 +67,9 @@ class ModelConfig:
         path = folder / CONFIG_FILE
         content = read_json(path)
         version = content.pop("format_version", None)
-        if version != FORMAT_VERSION:
+        if version not in _READABLE_VERSIONS:
             raise ModelError(
-                f"{path} has format version {version}, and this Virgule reads version "
+                f"{path} has format version {version}, and this Virgule reads up to "
                 f"{FORMAT_VERSION}: upgrade Virgule"
             )
         try:
@@ -73,6 +80,9 @@ class ModelConfig:
                 raise TypeError("its sizes or its window are out of range")
             if config.head not in get_args(HeadName) or config.task not in get_args(TaskName):
                 raise TypeError("its head or its task is of an unknown kind")
+            triples = [*config.temperatures.values(), *config.leans.values()]
+            if not all(len(t) == 3 and all(0 < n < math.inf for n in t) for t in triples):
+                raise TypeError("a temperature or a lean is not three positive numbers")
         except (KeyError, TypeError, AttributeError) as error:
             raise ModelError(f"{path} is not a Virgule model's settings: {error}") from None
         return config

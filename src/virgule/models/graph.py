@@ -66,7 +66,8 @@ class GraphWriter:
         packed = self._linear(states, *projections)
         parts = [f"{packed}.{index}" for index in range(3)]
         self._nodes.append(helper.make_node("Split", [packed], parts, axis=2))
-        heads = self._architecture["num_attention_heads"]
+        head_size = self._architecture["hidden_size"] // self._architecture["num_attention_heads"]
+        heads = len(self._weights[f"{projections[0]}.bias"]) // head_size
         mixed = self._node("MultiHeadAttention", *parts, domain=_FUSED, num_heads=heads)
         mixed = self._linear(mixed, f"{attention}.output.dense")
         states = self._add_and_norm(mixed, states, f"{attention}.output.LayerNorm")

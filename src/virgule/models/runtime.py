@@ -33,6 +33,7 @@ class Model:
             raise InputError(
                 f"this model has no size {size!r}: use {', '.join(self.config.depths)}"
             )
+        self.temperatures = self.config.temperatures.get(size, [1.0] * 3)
         self.lexicon = load_lexicon(folder)
         options = onnxruntime.SessionOptions()
         # Threads work on separate windows, which scales better than sharing one.

@@ -33,8 +33,14 @@ class Weights:
     def linear(self, name: str) -> tuple[Floats, Floats]:
         """A layer's matrix, as inputs by outputs, and its bias."""
         weight = self[f"{name}.weight"]
-        if f"{name}.up" in self._trained:
-            weight = weight + self[f"{name}.up"] @ self[f"{name}.down"]
+        try:
+            for axis, key in enumerate((f"{name}.kept_outputs", f"{name}.kept_inputs")):
+                if key in self._trained:
+                    weight = weight.take(self._adapter.get_tensor(key), axis)
+            if f"{name}.up" in self._trained:
+                weight = weight + self[f"{name}.up"] @ self[f"{name}.down"]
+        except (IndexError, TypeError, ValueError) as error:
+            raise ModelError(f"{self._adapter_path} does not fit its encoder: {error}") from None
         return np.ascontiguousarray(weight.T), self[f"{name}.bias"]
 
     def rows(self, name: str) -> Any:

@@ -20,8 +20,8 @@ from virgule.text.words import Word, is_title
 
 # A wrong join reads as a changed word, so it takes more than a bare majority.
 _JOIN_THRESHOLDS = {Mark.HYPHEN: 0.85, Mark.APOSTROPHE: 0.6}
-# A slight lean toward marks gives the best F1 on the dev text of all four languages.
-_NONE_WEIGHT = 0.8
+# For a language with no lean of its own: a slight one toward marks gives the best F1.
+USUAL_LEAN = 1.25
 _ACRONYM_THRESHOLD = 0.02
 _LISTED_THRESHOLD = 0.01
 _SHORTEST_STEM = 2
@@ -53,7 +53,15 @@ class Choice:
 class Chooser:
     """Goes through a text's words in order."""
 
-    def __init__(self, language: Language, lexicon: Lexicon, sets_marks: bool = True) -> None:
+    def __init__(
+        self,
+        language: Language,
+        lexicon: Lexicon,
+        sets_marks: bool = True,
+        leans: Sequence[float] = (USUAL_LEAN,) * 3,
+    ) -> None:
+        """`leans` weighs a comma, a period and a question mark against no mark."""
+        self._leans = leans
         self.language, self._lexicon, self._sets_marks = language, lexicon, sets_marks
         self._names = lexicon.names.get(language.code, set())
         self._opens = True
@@ -68,7 +76,8 @@ class Chooser:
         chances = tuple(sum(row[mark] for mark in kin) for kin in _PAUSES) if is_open else ()
         mark, confidence = Mark.NONE, 1.0
         if is_open:
-            mark, confidence = _likeliest_mark(word, following, row, chances, may_join)
+            votes = [chance * lean for chance, lean in zip(chances, self._leans, strict=True)]
+            mark, confidence = _likeliest_mark(word, following, row, votes, may_join)
         spelling, case_confidence, suffix = self._spell(word, row, mark)
         ends = word.closes or mark in SENTENCE_ENDS or already_ends(word, following)
         self._opens = ends
@@ -162,7 +171,7 @@ def _likeliest_mark(
     word: Word,
     following: Word | None,
     row: Sequence[float],
-    chances: Sequence[float],
+    votes: Sequence[float],
     may_join: bool,
 ) -> tuple[Mark, float]:
     if word.closes or following is None:
@@ -173,8 +182,8 @@ def _likeliest_mark(
             return join, row[join]
     # Kindred marks pool their votes: a likely stop is not lost between `.` and `!`.
     none = sum(row[mark] for mark in COARSE_CLASSES[Mark.NONE])
-    votes, kin = max(zip(chances, _PAUSES, strict=True))
-    if votes <= _NONE_WEIGHT * none:
+    most, kin = max(zip(votes, _PAUSES, strict=True))
+    if most <= none:
         return Mark.NONE, none
     mark = max(kin, key=row.__getitem__)
     return mark, row[mark]

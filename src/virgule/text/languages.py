@@ -59,6 +59,8 @@ class Language:
     openers: frozenset[str] = frozenset()
     """Common words whose capital, after an abbreviation, shows a new sentence."""
     always_capital: frozenset[str] = frozenset()
+    casual_letters: tuple[str, str] = ("", "")
+    """Letters, and what people type in their place when they are in a hurry."""
     line_length: int = 42
     """Characters in a subtitle line."""
 
@@ -84,11 +86,12 @@ _TURKISH = Language(
     titles=_words("dr prof doç yrd av op uzm sn hz org korg tuğg alb yzb bkz örn st mr"),
     abbreviations=_words("vb vs vd ltd şti mah cad sok apt no yy"),
     openers=_words("bu bir ama ancak ve o şu ben biz daha ayrıca bunun bunlar çünkü"),
+    casual_letters=("çğıöşüâîû", "cgiosuaiu"),
 )
 _CHINESE = Language(
     "zh", _CHINESE_GLYPHS, spaced=False, titles=_words("mr mrs dr vs"), line_length=16
 )
-_ARABIC = Language("ar", _ARABIC_GLYPHS, titles=_words("د أ"))
+_ARABIC = Language("ar", _ARABIC_GLYPHS, titles=_words("د أ"), casual_letters=("أإآةى", "اااهي"))
 
 _ROWS = (
     _ENGLISH,

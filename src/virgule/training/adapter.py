@@ -17,6 +17,7 @@ def save_model(
     folder: Path, network: Network, ranges: dict[str, Tensor], config: ModelConfig, lexicon: Lexicon
 ) -> None:
     tensors = {name: t.detach().half().cpu() for name, t in (network.trained() | ranges).items()}
+    tensors |= {name: kept.cpu() for name, kept in network.kept_channels().items()}
     save_lexicon(lexicon, folder)
     with atomic_file(folder / ADAPTER_FILE) as partial:
         save_file(tensors, partial, {"format_version": str(FORMAT_VERSION)})
@@ -29,7 +30,14 @@ def load_adapter(folder: Path, network: Network) -> None:
         raise ModelError(f"{folder} has no {ADAPTER_FILE}, so training cannot go on from it")
     try:
         tensors = load_file(path)
+        network.keep_channels(tensors)
         for name, weight in network.trained().items():
-            weight.data.copy_(tensors[name])
-    except (SafetensorError, KeyError, RuntimeError) as error:
+            stored, place = tensors[name], weight.data
+            # Ranks that the stored model lacks keep their start, at which they add nothing.
+            if name.endswith(".down"):
+                place = place[: len(stored)]
+            elif name.endswith(".up"):
+                place = place[:, : stored.shape[1]]
+            place.copy_(stored)
+    except (SafetensorError, KeyError, IndexError, RuntimeError) as error:
         raise ModelError(f"{path} is damaged or does not fit its encoder: {error}") from None

@@ -14,7 +14,9 @@ from virgule.storage import atomic_file
 from virgule.training.network import Network
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
-CHECKPOINT_VERSION = "1"
+CHECKPOINT_VERSION = "2"
+# Version 1 is version 2 without pruning.
+_READABLE_VERSIONS = ("1", "2")
 
 
 @dataclass
@@ -25,6 +27,7 @@ class RunState:
     tokens: int = 0
     seconds: float = 0.0
     evaluations: int = 0
+    prunings: int = 0
     best: float = -1.0
     loss_sum: float = 0.0
     accuracy_sum: float = 0.0
@@ -35,7 +38,7 @@ class RunState:
 def save_checkpoint(
     folder: Path, network: Network, optimizer: torch.optim.Optimizer, state: RunState
 ) -> None:
-    tensors = {}
+    tensors = {f"kept/{name}": kept for name, kept in network.kept_channels().items()}
     for name, weight in network.trained().items():
         tensors[f"weight/{name}"] = weight.detach()
         tensors |= {f"{key}/{name}": value for key, value in optimizer.state[weight].items()}
@@ -51,7 +54,7 @@ def load_checkpoint(
     try:
         with safe_open(path, framework="pt") as file:
             metadata = file.metadata() or {}
-            if metadata.get("format_version") != CHECKPOINT_VERSION:
+            if metadata.get("format_version") not in _READABLE_VERSIONS:
                 raise ModelError(f"{path} has a format that this Virgule cannot read: upgrade it")
             state = RunState(**json.loads(metadata["state"]))
             if state.fingerprint != fingerprint:
@@ -59,10 +62,14 @@ def load_checkpoint(
                     f"{folder} holds a run with other settings or other text: repeat its "
                     "command to resume it, or give a new output folder"
                 )
+            keys = [key.split("/", 1) for key in file.keys()]  # noqa: SIM118
+            network.keep_channels({n: file.get_tensor(f"kept/{n}") for k, n in keys if k == "kept"})
             weights = network.trained()
-            for key in file.keys():  # noqa: SIM118
-                kind, name = key.split("/", 1)
-                tensor = file.get_tensor(key).to(weights[name].device, copy=True)
+            optimizer.param_groups[0]["params"] = list(weights.values())
+            for kind, name in keys:
+                if kind == "kept":
+                    continue
+                tensor = file.get_tensor(f"{kind}/{name}").to(weights[name].device, copy=True)
                 if kind == "weight":
                     weights[name].data.copy_(tensor)
                 else:

@@ -1,18 +1,47 @@
 """Quick scores on fixed dev windows while a run goes on."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
 import torch
+from torch import Tensor
 
-from virgule.evaluation.metrics import Confusion, micro
-from virgule.text.labels import CASE_COLUMNS, COARSE, COARSE_CLASSES, MARK_COLUMNS, Case, Mark
+from virgule.evaluation.metrics import micro
+from virgule.text.labels import CASE_COLUMNS, COARSE, MARK_COLUMNS, Case, Mark
 from virgule.training.examples import Example
 from virgule.training.network import Batch, Network, loss_of
 
 _EDGE_TOKENS = 8
+_COARSE = [COARSE[mark] for mark in Mark]
+
+
+@dataclass(frozen=True)
+class DevWords:
+    """One language's words, away from the edges of their windows."""
+
+    scores: dict[str, Tensor]
+    """By size."""
+    answers: Tensor
+
+    @property
+    def coarse_marks(self) -> Tensor:
+        """-1 where the mark is not known."""
+        marks = _last_class(self.answers[:, 0])
+        return torch.where(marks < 0, -1, marks.new_tensor(_COARSE)[marks])
+
+    def f1(self, size: str, by_marks: bool) -> float:
+        if by_marks:
+            truth = self.coarse_marks
+            guesses = truth.new_tensor(_COARSE)[self.scores[size][:, MARK_COLUMNS].argmax(1)]
+        else:
+            truth = _last_class(self.answers[:, 1])
+            guesses = self.scores[size][:, CASE_COLUMNS].argmax(1)
+        known = truth >= 0
+        confusion = Counter(zip(truth[known].tolist(), guesses[known].tolist(), strict=True))
+        classes = {label for label in (_COARSE if by_marks else Case) if label}
+        return round(micro(confusion, list(classes)).f1, 2)
 
 
 @dataclass(frozen=True)
@@ -21,34 +50,42 @@ class DevScores:
     """By size and language: micro over the three marks, or over capitals if it sets no marks."""
     loss: float
     accuracy: float
+    words: dict[str, DevWords]
 
 
 @torch.no_grad()
 def dev_scores(
     network: Network, batches: Sequence[tuple[Sequence[Example], Batch]], comma_weight: float
 ) -> DevScores:
-    counts: dict[str, dict[str, Confusion]] = defaultdict(lambda: defaultdict(Counter))
-    by_marks = network.task.sets_marks
-    losses, accuracies = [], []
+    losses, accuracies, outputs = [], [], []
+    rows: dict[str, list[int]] = {}
+    start = 0
     for examples, batch in batches:
-        words = [(example, target) for example in examples for target in example.targets]
-        scores = network(batch)
+        outputs.append(scores := network(batch))
         losses.append(loss_of(scores, batch, comma_weight).item())
         accuracies.append(network.accuracy(scores, batch))
-        for size, rows in scores.items():
-            guesses = rows[:, MARK_COLUMNS if by_marks else CASE_COLUMNS].argmax(1).tolist()
-            for (example, target), guess in zip(words, guesses, strict=False):
-                answers = target.marks if by_marks else target.cases
-                # In use, windows overlap and their edges are never read.
-                margin = min(_EDGE_TOKENS, len(example.ids) // 8)
-                if answers and margin <= target.last < len(example.ids) - margin:
-                    right = answers.bit_length() - 1
-                    if by_marks:
-                        right, guess = COARSE[Mark(right)], COARSE[Mark(guess)]
-                    counts[size][example.language][right, guess] += 1
-    classes = [label for label in (COARSE_CLASSES if by_marks else Case) if label]
+        row = start
+        for example in examples:
+            # In use, windows overlap and their edges are never read.
+            margin = min(_EDGE_TOKENS, len(example.ids) // 8)
+            inner = range(margin, len(example.ids) - margin)
+            if found := [row + n for n, t in enumerate(example.targets) if t.last in inner]:
+                rows.setdefault(example.language, []).extend(found)
+            row += len(example.targets)
+        start += len(batch.answers)
+    answers = torch.cat([batch.answers for _, batch in batches])
+    by_size = {size: torch.cat([scores[size] for scores in outputs]) for size in network.depths}
+    words = {}
+    for code in sorted(rows):
+        index = answers.new_tensor(rows[code])
+        words[code] = DevWords({size: s[index] for size, s in by_size.items()}, answers[index])
     f1 = {
-        size: {code: round(micro(c, classes).f1, 2) for code, c in sorted(languages.items())}
-        for size, languages in counts.items()
+        size: {code: found.f1(size, network.task.sets_marks) for code, found in words.items()}
+        for size in by_size
     }
-    return DevScores(f1, fmean(losses), fmean(accuracies))
+    return DevScores(f1, fmean(losses), fmean(accuracies), words)
+
+
+def _last_class(answers: Tensor) -> Tensor:
+    """The highest bit that is set, or -1."""
+    return (answers[:, None] >> torch.arange(len(Mark), device=answers.device) > 0).sum(1) - 1

@@ -61,6 +61,8 @@ def load_encoder(
             f"{encoder.longest} tokens at most"
         )
     config = inherited or _new_config(model, encoder)
+    if config.rank:
+        config = replace(config, rank=max(config.rank, model.least_rank))
     languages = sorted({*config.languages, *(corpus.language.code for corpus in corpora)})
     return encoder.network, encoder.tokenizer, replace(config, languages=languages, window=window)
 

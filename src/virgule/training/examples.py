@@ -60,7 +60,9 @@ class Sampler:
         for _ in range(size * self.settings.window // window):
             corpus = self._pick(random)
             choose = draw_stripping(random, corpus.language, self.settings)
-            example = self._draw(random, corpus, choose, window, short)
+            chance = self.settings.casual_letters
+            casual = bool(chance) and random.random() < chance
+            example = self._draw(random, corpus, choose, window, short, casual)
             if random.random() < self.augment.share:
                 example = add_recognition_errors(example, self.augment, self.special, random)
             examples.append(example)
@@ -85,12 +87,17 @@ class Sampler:
         choose: Callable[[Word], Stripping],
         window: int,
         short: bool,
+        casual: bool = False,
     ) -> Example:
         length = (window + 48) * (7 if corpus.language.spaced else 3)
         if self.settings.cut == "paragraphs" and not short:
             return self._piece(random, corpus, corpus.document(random, length), choose, window)
         passage, from_start = corpus.passage(random, length)
         words, found = _stripped(passage, corpus.language, choose)
+        if casual:
+            letters = str.maketrans(*corpus.language.casual_letters)
+            for word in words:
+                word.text = word.text.translate(letters)
         ends = [i + 1 for i, label in enumerate(found) if label and label.mark in SENTENCE_ENDS]
 
         begin, opens = 0, from_start

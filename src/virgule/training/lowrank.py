@@ -30,6 +30,10 @@ class _LowRankProduct(torch.autograd.Function):
 
 
 class LowRankLinear(nn.Module):
+    kept_inputs: Tensor | None
+    kept_outputs: Tensor | None
+    """The pretrained channels that pruning has left; None for all."""
+
     def __init__(self, linear: nn.Linear, rank: int, dtype: torch.dtype) -> None:
         super().__init__()
         self.weight = nn.Parameter(linear.weight.detach().to(dtype), requires_grad=False)
@@ -40,6 +44,38 @@ class LowRankLinear(nn.Module):
         self.up = nn.Parameter(torch.zeros(linear.out_features, rank))
         nn.init.kaiming_uniform_(self.down, a=5**0.5)
         self._integers: tuple[IntegerMatrix, IntegerMatrix] | None = None
+        self.whole_inputs = linear.in_features
+        self.register_buffer("kept_inputs", None)
+        self.register_buffer("kept_outputs", None)
+
+    def merged_weight(self) -> Tensor:
+        return self.weight.float() + (self.up @ self.down).detach()
+
+    def keep_inputs(self, channels: Tensor) -> None:
+        self.kept_inputs = channels if self.kept_inputs is None else self.kept_inputs[channels]
+        self._cut(("weight", "down"), 1, channels)
+
+    def keep_outputs(self, channels: Tensor) -> None:
+        self.kept_outputs = channels if self.kept_outputs is None else self.kept_outputs[channels]
+        self._cut(("weight", "bias", "up"), 0, channels)
+
+    def keep_pretrained(self, inputs: Tensor | None, outputs: Tensor | None) -> None:
+        """As the two above, with channels numbered as they were before any pruning."""
+        sides = (
+            (inputs, self.kept_inputs, self.keep_inputs),
+            (outputs, self.kept_outputs, self.keep_outputs),
+        )
+        for wanted, present, keep in sides:
+            if wanted is not None:
+                wanted = wanted.to(self.weight.device, torch.long)
+                keep(wanted if present is None else torch.searchsorted(present, wanted))
+
+    def _cut(self, names: tuple[str, ...], axis: int, channels: Tensor) -> None:
+        self._integers = None
+        for name in names:
+            old = getattr(self, name)
+            kept = old.detach().index_select(axis, channels)
+            setattr(self, name, nn.Parameter(kept, old.requires_grad))
 
     def use_integers(self, input_range: Tensor | None) -> None:
         self._integers = IntegerMatrix(self.weight.T, input_range), IntegerMatrix(self.weight)
@@ -72,6 +108,6 @@ def merge_low_rank(encoder: nn.Module) -> None:
         for name, child in list(parent.named_children()):
             if isinstance(child, LowRankLinear):
                 linear = nn.Linear(child.weight.shape[1], child.weight.shape[0])
-                linear.weight.data = child.weight.float() + (child.up @ child.down).detach()
+                linear.weight.data = child.merged_weight()
                 linear.bias.data = child.bias.detach()
                 setattr(parent, name, linear)

@@ -1,10 +1,12 @@
 """The encoder with its heads, and the loss."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from virgule.models.config import ModelConfig
@@ -17,6 +19,8 @@ from virgule.training.tasks import TASKS
 _SIZE_WEIGHTS = {"small": 0.4, "medium": 0.5, "base": 1.0}
 _GROUP_WEIGHTS = (1.0, 0.6, 0.4)
 
+Arrays = tuple[NDArray[np.int64], ...]
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -26,19 +30,30 @@ class Batch:
     """For each word, its first token, last token and next token in the flattened batch."""
     answers: Tensor
     """For each word and group of labels, a bit per right class."""
+    tokens: int
 
     @classmethod
     def of(cls, examples: Sequence[Example], padding: int, device: torch.device) -> "Batch":
-        # Few distinct shapes keep oneDNN's kernel cache small.
-        width = -(-max(len(example.ids) for example in examples) // 8) * 8
-        ids = [example.ids + [padding] * (width - len(example.ids)) for example in examples]
-        attention = [[column < len(e.ids) for column in range(width)] for e in examples]
-        words = [(row * width, t) for row, example in enumerate(examples) for t in example.targets]
-        positions = [(base + t.first, base + t.last, base + t.last + 1) for base, t in words]
-        answers = [(t.marks, t.cases, t.suffixes) for _, t in words]
-        filler = [(0, 0, 0)] * (-len(words) % 64 if words else 64)
-        tensors = (ids, attention, positions + filler, answers + filler)
-        return cls(*(torch.tensor(rows, dtype=torch.long, device=device) for rows in tensors))
+        return cls.on(device, arrays_of(examples, padding))
+
+    @classmethod
+    def on(cls, device: torch.device, arrays: Arrays) -> "Batch":
+        ids, attention, positions, answers = (torch.from_numpy(a).to(device) for a in arrays)
+        return cls(ids, attention, positions, answers, int(arrays[1].sum()))
+
+
+def arrays_of(examples: Sequence[Example], padding: int) -> Arrays:
+    """A batch in a form that is cheap to send between processes."""
+    # Few distinct shapes keep oneDNN's kernel cache small.
+    width = -(-max(len(example.ids) for example in examples) // 8) * 8
+    ids = [example.ids + [padding] * (width - len(example.ids)) for example in examples]
+    attention = np.arange(width) < np.array([[len(example.ids)] for example in examples])
+    words = [(row * width, t) for row, example in enumerate(examples) for t in example.targets]
+    positions = [(base + t.first, base + t.last, base + t.last + 1) for base, t in words]
+    answers = [(t.marks, t.cases, t.suffixes) for _, t in words]
+    filler = [(0, 0, 0)] * (-len(words) % 64 if words else 64)
+    rows = (ids, attention, positions + filler, answers + filler)
+    return tuple(np.array(each, dtype=np.int64) for each in rows)
 
 
 class Network(nn.Module):
@@ -81,6 +96,22 @@ class Network(nn.Module):
     def trained(self) -> dict[str, nn.Parameter]:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
 
+    def kept_channels(self) -> dict[str, Tensor]:
+        """For each pruned layer, which of the pretrained inputs or outputs it still has."""
+        return {
+            name: kept.int()
+            for name, kept in self.named_buffers()
+            if name.endswith((".kept_inputs", ".kept_outputs"))
+        }
+
+    def keep_channels(self, stored: Mapping[str, Tensor]) -> None:
+        """Takes the shape that `kept_channels` told of, from one that is no smaller."""
+        for name, layer in self.named_modules():
+            if isinstance(layer, LowRankLinear):
+                layer.keep_pretrained(
+                    stored.get(f"{name}.kept_inputs"), stored.get(f"{name}.kept_outputs")
+                )
+
     def use_integers(self, batches: Sequence[Batch]) -> None:
         """From now on the frozen weights multiply in int8, scaled to suit these batches."""
         ranges = self.input_ranges(batches)
@@ -112,17 +143,35 @@ class Network(nn.Module):
         return ranges
 
 
-def loss_of(scores: dict[str, Tensor], batch: Batch, comma_weight: float = 1.0) -> Tensor:
-    """Cross entropy against sets of right classes, summed over labels and heads."""
+def allowed_classes(answers: Tensor, count: int) -> Tensor:
+    """A word with no answer allows every class, and so costs nothing."""
+    classes = torch.arange(count, device=answers.device)
+    return (answers[:, None] >> classes & 1).bool() | (answers[:, None] == 0)
+
+
+def loss_of(
+    scores: dict[str, Tensor],
+    batch: Batch,
+    comma_weight: float = 1.0,
+    teacher: tuple[str, float] = ("", 0.0),
+) -> Tensor:
+    """Cross entropy against sets of right classes, summed over labels and heads.
+
+    `teacher` is a size, and the share of the other sizes' loss that goes to matching it.
+    """
     words = (batch.answers != 0).any(1).sum().clamp(min=1)
     total = torch.zeros((), device=batch.ids.device)
+    leader, share = teacher
     for group, (columns, weight) in enumerate(zip(COLUMN_GROUPS, _GROUP_WEIGHTS, strict=True)):
-        answers = batch.answers[:, group, None]
-        classes = torch.arange(columns.stop - columns.start, device=answers.device)
-        # A word with no answer allows every class, and so costs nothing.
-        allowed = (answers >> classes & 1).bool() | (answers == 0)
+        answers = batch.answers[:, group]
+        allowed = allowed_classes(answers, columns.stop - columns.start)
         weights = torch.where(allowed[:, Mark.COMMA], comma_weight, 1.0) if group == 0 else 1.0
-        for size, rows in scores.items():
-            logs = rows[:, columns].log_softmax(1).masked_fill(~allowed, -torch.inf)
-            total = total - weight * _SIZE_WEIGHTS[size] * (weights * logs.logsumexp(1)).sum()
+        logs = {size: rows[:, columns].log_softmax(1) for size, rows in scores.items()}
+        for size, own in logs.items():
+            losses = -own.masked_fill(~allowed, -torch.inf).logsumexp(1)
+            if share and size != leader:
+                taught = logs[leader].detach()
+                apart = (taught.exp() * (taught - own)).sum(1) * (answers != 0)
+                losses = (1 - share) * losses + share * apart
+            total = total + weight * _SIZE_WEIGHTS[size] * (weights * losses).sum()
     return total / words

@@ -50,6 +50,7 @@ class Model(_Table):
     encoder: str = DEFAULT_ENCODER
     revision: str | None = None
     rank: Annotated[int, Field(ge=0)] = 32
+    least_rank: Annotated[int, Field(ge=0)] = 0
     tune_embeddings: bool = False
     shape: Shape | None = None
     scratch: bool = False
@@ -66,6 +67,7 @@ class Examples(_Table):
     joins: Literal["varied", "keep", "space"] = "varied"
     short: Share = 0.08
     partly_punctuated: Share = 0.12
+    casual_letters: Share = 0.0
 
 
 class Augment(_Table):
@@ -73,6 +75,12 @@ class Augment(_Table):
     rate: Share = 0.15
     substitute: Share = 0.4
     delete: Share = 0.4
+
+
+class Prune(_Table):
+    heads: Count | list[Count] | None = None
+    neurons: Count | list[Count] | None = None
+    until: Annotated[float, Field(gt=0, lt=1)] = 0.4
 
 
 class Run(_Table):
@@ -88,10 +96,12 @@ class Run(_Table):
     clip: Size = 1.0
     dropout: bool = False
     comma_weight: Positive = 1.0
+    distillation: Share = 0.0
     seed: Annotated[int, Field(ge=0)] = 0
     evaluations: Count = 8
     dev_windows: Count = 320
     checkpoint_seconds: Annotated[float, Field(ge=0)] = 120
+    workers: Annotated[int, Field(ge=0)] | None = None
     device: str = "auto"
     precision: Literal["auto", "float32", "bfloat16", "int8"] = "auto"
 
@@ -102,6 +112,7 @@ class Recipe(_Table):
     model: Model = Model()
     examples: Examples = Examples()
     augment: Augment = Augment()
+    prune: Prune = Prune()
     run: Run = Run()
 
 

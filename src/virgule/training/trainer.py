@@ -24,11 +24,14 @@ from virgule.training.budget import Budget, rate_share
 from virgule.training.checkpoint import CHECKPOINT_FILE, RunState, load_checkpoint, save_checkpoint
 from virgule.training.corpus import Corpus, load_corpora
 from virgule.training.curves import CURVES_FILE, draw_curves
+from virgule.training.decoding import fit_decoding
 from virgule.training.devscore import dev_scores
 from virgule.training.encoders import load_encoder
 from virgule.training.examples import Example, Sampler
+from virgule.training.feed import feed
 from virgule.training.hardware import choose_device, choose_precision, keep_freed_memory
 from virgule.training.network import Batch, Network, loss_of
+from virgule.training.pruning import STAGES, blocks_of, follow_cuts, prune
 from virgule.training.recipe import Recipe
 from virgule.training.tracing import export_traced
 
@@ -36,6 +39,7 @@ HISTORY_FILE = "history.jsonl"
 _LOCK_FILE = ".lock"
 _CALIBRATION_WINDOWS = 48
 _SUSPENDED_SECONDS = 5
+_PRUNING_BATCHES = 6
 
 
 def train(recipe: Recipe, folder: Path, report: Callable[[str], None]) -> None:
@@ -95,8 +99,10 @@ class Trainer:
         dev_windows = min(recipe.run.dev_windows, fillable)
         self.dev = self._batches(replace(self.sampler, corpora=dev), dev_windows)
         self.calibration = self._batches(self.sampler, _CALIBRATION_WINDOWS)
-        if precision == "int8":
-            self.network.use_integers([batch for _, batch in self.calibration[:2]])
+        self.uses_integers, self.pruning_share = precision == "int8", recipe.prune.until
+        blocks = blocks_of(encoder, recipe.prune)
+        self.blocks = [block for block in blocks if block.units > block.target]
+        self._scale_integers()
 
         usual_rate = (6e-4 if self.config.rank else 5e-5) / (3 if parent else 1)
         self.peak_rate = recipe.run.learning_rate or usual_rate
@@ -112,8 +118,11 @@ class Trainer:
             self.state = load_checkpoint(
                 folder, self.network, self.optimizer, self.state.fingerprint
             )
+            if self.state.prunings:
+                self._scale_integers()
             report(f"resuming at step {self.state.step}")
         write_atomically(folder / TOKENIZER_FILE, tokenizer.to_str().encode())
+        self.batches = feed(self.sampler, recipe.run, self.state.step, self.device)
         if parent and not self.state.history:
             # The starting point competes too, so adapting never hands back something worse.
             self._evaluate()
@@ -129,6 +138,7 @@ class Trainer:
         state, saved = self.state, time.monotonic()
         while self.progress < 1:
             state.seconds += _seconds_spent(self._step)
+            self._prune_if_due()
             due = int(min(self.progress, 1) * self.settings.evaluations)
             evaluates = due > state.evaluations
             if evaluates:
@@ -149,8 +159,7 @@ class Trainer:
         state, settings = self.state, self.settings
         for group in self.optimizer.param_groups:
             group["lr"] = self.peak_rate * rate_share(settings, self.progress)
-        examples = self.sampler.batch(settings.seed, state.step, settings.batch)
-        batch = Batch.of(examples, self.config.special.padding, self.device)
+        batch = next(self.batches)
         # Seeded by the step, so that a resumed run drops the same units.
         torch.manual_seed((settings.seed << 32) % 2**63 + state.step)
         self.network.encoder.train(settings.dropout)
@@ -158,7 +167,8 @@ class Trainer:
         self.network.heads.train()
         scores = self.network(batch)
         self.network.eval()
-        loss = loss_of(scores, batch, settings.comma_weight)
+        teacher = self.network.deepest, settings.distillation
+        loss = loss_of(scores, batch, settings.comma_weight, teacher)
         if not loss.isfinite():
             raise ModelError(f"training diverged at step {state.step}: lower run.learning_rate")
         loss.backward()
@@ -168,10 +178,26 @@ class Trainer:
         self.optimizer.step()
         self.optimizer.zero_grad()
         state.step += 1
-        state.tokens += sum(len(example.ids) for example in examples)
+        state.tokens += batch.tokens
         state.loss_sum += loss.item()
         state.accuracy_sum += self.network.accuracy(scores, batch)
         state.loss_steps += 1
+
+    def _prune_if_due(self) -> None:
+        state = self.state
+        due = min(int(STAGES * self.progress / self.pruning_share), STAGES)
+        if not self.blocks or due <= state.prunings:
+            return
+        batches = (next(self.batches) for _ in range(_PRUNING_BATCHES))
+        losses = (loss_of(self.network(batch), batch) for batch in batches)
+        follow_cuts(self.optimizer, prune(self.blocks, due, losses))
+        self._scale_integers()
+        # A larger model's score is no measure for this one.
+        state.step, state.prunings, state.best = state.step + _PRUNING_BATCHES, due, -1.0
+
+    def _scale_integers(self) -> None:
+        if self.uses_integers:
+            self.network.use_integers([batch for _, batch in self.calibration[:2]])
 
     def _evaluate(self) -> None:
         state = self.state
@@ -197,6 +223,9 @@ class Trainer:
             state.best = score
             ranges = self.network.input_ranges([batch for _, batch in self.calibration])
             config = replace(self.config, training=record)
+            # A paper's task is decoded as it comes.
+            if config.task == "all":
+                config = fit_decoding(config, scores.words)
             save_model(self.folder, self.network, ranges, config, self.lexicon)
         lines = "".join(json.dumps(entry) + "\n" for entry in state.history)
         write_atomically(self.folder / HISTORY_FILE, lines.encode())
@@ -230,7 +259,7 @@ def _seconds_spent(step: Callable[[], None]) -> float:
 
 def _fingerprint(recipe: Recipe, corpora: list[Corpus]) -> str:
     # Defaults are left out, so that a key added later does not strand older runs.
-    free = {"data": {"root": True}, "run": {"device", "precision", "checkpoint_seconds"}}
+    free = {"data": {"root": True}, "run": {"device", "precision", "checkpoint_seconds", "workers"}}
     settings = recipe.model_dump(mode="json", exclude=free, exclude_defaults=True)  # type: ignore[arg-type]
     digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
     for corpus in corpora:

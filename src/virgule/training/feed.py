@@ -1,0 +1,44 @@
+"""Hands the trainer its batches. A GPU would starve unless other processes drew them ahead."""
+
+import itertools
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import torch
+from torch.utils.data import DataLoader, Dataset
+
+from virgule.threads import usable_cores
+from virgule.training.examples import Sampler
+from virgule.training.network import Arrays, Batch, arrays_of
+from virgule.training.recipe import Run
+
+_SPARE_CORES = 2
+
+
+@dataclass(frozen=True)
+class _Steps(Dataset[Arrays]):
+    sampler: Sampler
+    settings: Run
+
+    def __getitem__(self, step: int) -> Arrays:
+        examples = self.sampler.batch(self.settings.seed, step, self.settings.batch)
+        return arrays_of(examples, self.sampler.special.padding)
+
+
+def feed(sampler: Sampler, settings: Run, first_step: int, device: torch.device) -> Iterator[Batch]:
+    """The same batches, whatever the number of workers."""
+    workers = settings.workers
+    if workers is None:
+        # Elsewhere a worker is not forked, and would need its own copy of the text.
+        helps = device.type != "cpu" and sys.platform == "linux"
+        workers = max(usable_cores() - _SPARE_CORES, 0) if helps else 0
+    loader = DataLoader(
+        _Steps(sampler, settings),
+        batch_size=None,
+        sampler=itertools.count(first_step),
+        num_workers=workers,
+        collate_fn=tuple,
+        multiprocessing_context="fork" if workers and sys.platform == "linux" else None,
+    )
+    return (Batch.on(device, arrays) for arrays in loader)
