@@ -131,7 +131,6 @@ def by_alpha(references: list[Reference], plot: Path) -> None:
     for column, axes in enumerate(figure.subplots(1, 2, sharey=True)):
         for name, found in points.items():
             axes.plot(times, [point[column] for point in found], marker="o", label=name)
-        axes.plot(seconds, scores(tagged)[column], "k*", label="Virgule's tagger")
         axes.set(xscale="log", xlabel="seconds, for α from 5 to 160", ylim=(0, 1))
         axes.set_title(("The paper's F", "Strict F1")[column])
     axes.legend()

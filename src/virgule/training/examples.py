@@ -89,9 +89,11 @@ class Sampler:
         short: bool,
         casual: bool = False,
     ) -> Example:
-        length = (window + 48) * (7 if corpus.language.spaced else 3)
+        # A little more than a window holds: stripping text is most of a GPU run's time.
+        length = (window + 48) * (5 if corpus.language.spaced else 2)
         if self.settings.cut == "paragraphs" and not short:
-            return self._piece(random, corpus, corpus.document(random, length), choose, window)
+            document = corpus.document(random, length * 7 // 5)
+            return self._piece(random, corpus, document, choose, window)
         passage, from_start = corpus.passage(random, length)
         words, found = _stripped(passage, corpus.language, choose)
         if casual:
@@ -207,8 +209,9 @@ def _stripped(
 def _answers(
     word: Word, label: Labelled, corpus: Corpus, task: Task, inside: bool
 ) -> tuple[int, int, int]:
-    kin = COARSE_CLASSES[COARSE[label.mark]] if corpus.coarse else (label.mark,)
-    marks = sum({1 << task.marks[mark] for mark in kin})
+    marks = 1 << task.marks[label.mark]
+    if corpus.coarse:
+        marks = sum({1 << task.marks[mark] for mark in COARSE_CLASSES[COARSE[label.mark]]})
     if word.mark or inside or label.unmarked_line_end:
         marks = 0
     cases = 0 if label.case is None else 1 << task.cases[label.case]

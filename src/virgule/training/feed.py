@@ -1,5 +1,6 @@
 """Hands the trainer its batches. A GPU would starve unless other processes drew them ahead."""
 
+import gc
 import itertools
 import sys
 from collections.abc import Iterator
@@ -26,6 +27,11 @@ class _Steps(Dataset[Arrays]):
         return arrays_of(examples, self.sampler.special.padding)
 
 
+def _start_worker(_: int) -> None:
+    # Collections would keep going through all that the trainer had loaded.
+    gc.freeze()
+
+
 def feed(sampler: Sampler, settings: Run, first_step: int, device: torch.device) -> Iterator[Batch]:
     """The same batches, whatever the number of workers."""
     workers = settings.workers
@@ -39,6 +45,7 @@ def feed(sampler: Sampler, settings: Run, first_step: int, device: torch.device)
         sampler=itertools.count(first_step),
         num_workers=workers,
         collate_fn=tuple,
+        worker_init_fn=_start_worker,
         multiprocessing_context="fork" if workers and sys.platform == "linux" else None,
     )
     return (Batch.on(device, arrays) for arrays in loader)
