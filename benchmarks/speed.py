@@ -40,7 +40,7 @@ def baseline() -> Callable[[list[str]], None]:
     return run
 
 
-def compare_speeds(words: list[str]) -> None:
+def word_rates(words: list[str]) -> dict[str, float]:
     engines = {"baseline": (baseline(), words[: 4 * _BASELINE_WINDOW])}
     for size in SIZES:
         restore = virgule.Restorer(size=size).restore
@@ -52,10 +52,13 @@ def compare_speeds(words: list[str]) -> None:
     for _ in range(_ROUNDS):
         for name, (run, sample) in engines.items():
             rates[name].append(len(sample) / seconds_of(lambda r=run, s=sample: r(s)))
-    for name, found in rates.items():
-        print(
-            f"{name}: {median(found):.0f} words/s, {median(found) / median(rates['baseline']):.1f}x"
-        )
+    return {name: median(found) for name, found in rates.items()}
+
+
+def compare_speeds(words: list[str]) -> None:
+    rates = word_rates(words)
+    for name, rate in rates.items():
+        print(f"{name}: {rate:.0f} words/s, {rate / rates['baseline']:.1f}x")
 
 
 def compare_lengths(words: list[str]) -> None:

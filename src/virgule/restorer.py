@@ -1,5 +1,6 @@
 """The public entry points for plain text."""
 
+import copy
 import dataclasses
 import os
 import threading
@@ -8,11 +9,12 @@ from collections.abc import Container
 from typing import TYPE_CHECKING
 
 from virgule.engines.pdts.options import DEFAULT_MASKED_MODEL, PDTS
-from virgule.engines.tagger import Tagger
+from virgule.engines.tagger import Tagger, check_density
 from virgule.errors import InputError, UntrainedLanguageWarning
 from virgule.extras import require_extra
 from virgule.models.cache import built_folder
 from virgule.models.config import SIZES
+from virgule.models.devices import provider_for
 from virgule.models.locate import ModelName, find_model
 from virgule.models.runtime import Model
 from virgule.plan import Plan
@@ -38,6 +40,8 @@ class Restorer:
         size: `small`, `medium` or `base`.
         threads: How many to use on one long text; all cores by default.
         engine: `tagger`, `pdts`, or a `PDTS` with its options.
+        density: Above 1 for more marks, below 1 for fewer; it multiplies the odds of each.
+        device: `cpu`, or `cuda` where onnxruntime-gpu is installed.
     """
 
     def __init__(
@@ -47,17 +51,22 @@ class Restorer:
         *,
         threads: int | None = None,
         engine: str | PDTS = "tagger",
+        density: float = 1.0,
+        device: str = "cpu",
     ) -> None:
         if size not in SIZES:
             raise InputError(f"unknown size {size!r}: use {', '.join(SIZES)}")
         if threads is not None and threads < 1:
             raise InputError(f"threads must be 1 or more, not {threads}")
+        check_density(density)
         self._pdts: PdtsEngine | None = None
         if engine == "tagger":
-            loaded = Model(built_folder(find_model(model)), size)
-            self._tagger = Tagger(loaded, threads or usable_cores())
-        elif size != "base" or threads is not None:
-            raise InputError("a size and a number of threads are for the tagger engine alone")
+            provider_for(device)
+            # ONNX Runtime has our int8 products for CPUs alone.
+            folder = built_folder(find_model(model), quantized=device == "cpu")
+            self._tagger = Tagger(Model(folder, size, device), threads or usable_cores(), density)
+        elif (size, threads, density, device) != ("base", None, 1, "cpu"):
+            raise InputError("size, threads, density and device are for the tagger engine alone")
         else:
             self._pdts = _load_pdts(model, PDTS() if engine == "pdts" else engine)
 
@@ -89,6 +98,14 @@ class Restorer:
         return Stream(
             self._tagger, lambda text: self._language(text, lang), lookahead, replace, partial_words
         )
+
+    def _at_density(self, density: float) -> "Restorer":
+        """Shares this one's model."""
+        check_density(density)
+        twin = copy.copy(self)
+        twin._tagger = copy.copy(self._tagger)
+        twin._tagger.density = density
+        return twin
 
     def _language(self, text: str, lang: str | None) -> Language:
         language = detect_language(text) if lang is None else get_language(lang)

@@ -134,3 +134,17 @@ def test_a_killed_job_resumes_with_no_row_lost_or_doubled(tmp_path, tiny_model):
     assert [json.loads(line)["id"] for line in lines] == [n for n in range(3000) if n % 100]
     assert len((output / "_virgule" / "bad-rows.jsonl").read_text().splitlines()) == 30
     assert not list(output.rglob("*.partial"))
+
+
+def test_a_job_of_an_earlier_default_model_resumes(batch, tmp_path, tiny_model, monkeypatch):
+    shards, _ = batch("a.jsonl", '{"text": "we left"}\n' * 4)
+    path = tmp_path / "out" / "_virgule" / "job.json"
+    record = json.loads(path.read_text())
+    del record["settings"]["density"], record["settings"]["device"]
+    record["settings"]["model"] = "f4649009d10ba6d0c709daa6"
+    path.write_text(json.dumps(record))
+    shards[1].unlink()
+    with pytest.raises(InputError, match="differs in model"):
+        batch("a.jsonl")
+    monkeypatch.setattr("virgule.batch.output.DEFAULT_MODEL", tiny_model)
+    assert batch("a.jsonl")[0] == shards

@@ -161,3 +161,14 @@ def test_sigterm_finishes_the_work_under_way_and_no_text_is_logged(serving):
 def test_a_port_in_use_is_named(server):
     done = run_cli("serve", "--port", httpx.URL(server.url).port)
     assert (done.returncode, "Address already in use" in done.err) == (1, True)
+
+
+def test_a_request_sets_its_own_density(server, wild):
+    text = "we left early and the road was long so we sang all the way home"
+    sparse, usual, bad = (
+        server.http.post("/v1/restore", json={"text": text, "density": density})
+        for density in (0.01, None, 0)
+    )
+    assert len(sparse.json()["text"]) < len(usual.json()["text"])
+    assert usual.json()["text"] == wild.restore(text)
+    assert (bad.status_code, "density" in bad.json()["detail"]) == (422, True)

@@ -61,5 +61,16 @@ def test_text_without_marks_is_refused(tmp_path):
 def test_the_default_recipe_reads_no_test_text():
     recipe = read_recipe(Path(__file__).parents[2] / "recipes" / "default.toml")
     for source in recipe.data.sources:
-        assert ".train." in source.train
-        assert source.dev is None or ".dev." in source.dev
+        assert "train." in Path(source.train).name
+        assert source.dev is None or "dev." in Path(source.dev).name
+
+
+def test_some_examples_are_typed_without_their_special_letters(wild):
+    model = wild._tagger.model
+    corpora = [Corpus(["Şu, çok. " * 200], get_language("tr"), 1)]
+    settings = Examples(window=48, casual_letters=0.25, partly_punctuated=0)
+    sampler = Sampler(corpora, model.tokenizer, model.config.special, settings, Augment(share=0))
+    examples = [example for step in range(30) for example in sampler.batch(0, step, 8)]
+    casual = [example for example in examples if model.tokenizer.token_to_id("s") in example.ids]
+    assert len(casual) / len(examples) == pytest.approx(0.25, abs=0.08)
+    assert all(example.targets for example in casual)

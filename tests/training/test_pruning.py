@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 import torch
 from runs import BARE, WRITTEN, assert_onnx_matches_pytorch, stopping_at
@@ -100,3 +102,14 @@ def test_a_pruned_model_can_be_pruned_further(pruned, recipe_for, tmp_path):
 def test_what_cannot_be_pruned_is_refused(recipe_for, tmp_path, options, cause):
     with pytest.raises(virgule.InputError, match=cause):
         train(recipe_for(**options), tmp_path, print)
+
+
+def test_a_run_resumes_after_its_starting_model_was_replaced(pruned, recipe_for, tmp_path):
+    start, run = tmp_path / "start", tmp_path / "run"
+    train(recipe_for(prune={}), start, print)
+    recipe = recipe_for(prune={}, start_from=start, checkpoint_seconds=0)
+    with pytest.raises(KeyboardInterrupt):
+        train(recipe, run, stopping_at(2))
+    shutil.copytree(pruned, start, dirs_exist_ok=True)
+    train(recipe, run, print)
+    assert len(load_file(run / "adapter.safetensors")[f"{LAYER}.intermediate.dense.up"]) == 64

@@ -40,6 +40,8 @@ class Job:
     model: str | None
     size: str
     replaces: bool
+    density: float = 1.0
+    device: str = "cpu"
 
     def shards(self, source: str, done: Container[str]) -> Iterator[Shard]:
         path = self.root / source

@@ -16,11 +16,14 @@ from virgule.batch.shards import BadRow
 from virgule.errors import InputError
 from virgule.formats.documents import visible_files
 from virgule.models.cache import model_digest
+from virgule.models.config import DEFAULT_MODEL
 from virgule.models.locate import find_model
 from virgule.storage import atomic_file, remove_partials, write_atomically
 
 FORMAT_VERSION = 1
 _BOOKS = "_virgule"
+# Digests of the default model in earlier releases, whose jobs go on with today's.
+_EARLIER_DEFAULT_MODELS = ("f4649009d10ba6d0c709daa6",)
 
 
 def report_path(output: Path) -> Path:
@@ -67,14 +70,19 @@ def gather_bad_rows(output: Path) -> int:
 
 def _match_record(job: Job, path: Path) -> None:
     settings = asdict(job.reading) | {"size": job.size, "replace": job.replaces}
-    settings["model"] = model_digest(find_model(job.model))
+    settings |= {"density": job.density, "device": job.device}
+    model = find_model(job.model)
+    settings["model"] = model_digest(model)
     inputs = {}
     for source in job.sources:
         with (job.root / source).open("rb") as file:
             inputs[source] = hashlib.file_digest(file, "sha256").hexdigest()
     if path.exists():
         earlier = _read_record(path)
-        changed = [key for key, value in earlier["settings"].items() if settings.get(key) != value]
+        before = {"density": 1.0, "device": "cpu"} | earlier["settings"]
+        if model == DEFAULT_MODEL and before.get("model") in _EARLIER_DEFAULT_MODELS:
+            del before["model"]
+        changed = [key for key, value in before.items() if settings.get(key) != value]
         changed += [
             name for name, digest in earlier["inputs"].items() if inputs.get(name) != digest
         ]

@@ -12,7 +12,9 @@ from virgule.threads import map_in_order
 class Worker:
     def __init__(self, job: Job, threads: int) -> None:
         self._job, self._threads = job, threads
-        self._restorer = Restorer(job.model, job.size, threads=threads)
+        self._restorer = Restorer(
+            job.model, job.size, threads=threads, density=job.density, device=job.device
+        )
 
     def process(self, shard: Shard, progress: Progress = no_progress) -> int:
         """Returns how many rows it wrote."""

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from virgule.cli.shared import Encoding, Lang, Model, Replace, Size, complain
+from virgule.cli.shared import Density, Device, Encoding, Lang, Model, Replace, Size, complain
 from virgule.errors import InputError
 from virgule.extras import require_extra
 
@@ -37,6 +37,8 @@ def batch(
     model: Model = None,
     replace: Replace = False,
     encoding: Encoding = None,
+    density: Density = 1.0,
+    device: Device = "cpu",
     shard_rows: Annotated[int, typer.Option(min=1, metavar="N", help="Rows in a shard.")] = 1000,
     threads: Annotated[
         int | None,
@@ -57,8 +59,14 @@ def batch(
     from virgule.batch.job import Job, find_sources
     from virgule.batch.run import run_job
     from virgule.batch.shards import Reading
+    from virgule.engines.tagger import check_density
+    from virgule.models.devices import provider_for
     from virgule.text.languages import get_language
 
+    check_density(density)
+    if ray is not None and device != "cpu":
+        raise InputError("Ray's workers are given no GPU: drop --ray or --device")
+    provider_for(device)
     root, sources = find_sources(source)
     if ray is not None:
         require_extra("ray", "ray", "pyarrow")
@@ -72,5 +80,5 @@ def batch(
     # Ray's workers start in other folders.
     model = str(Path(model).resolve()) if model and Path(model).is_dir() else model
     reading = Reading(field, encoding, lang and get_language(lang).code, shard_rows)
-    job = Job(root, sources, output, reading, model, size, replace)
+    job = Job(root, sources, output, reading, model, size, replace, density, device)
     run_job(job, complain, threads=threads, ray_address=ray, workers=workers)

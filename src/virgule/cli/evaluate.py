@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from virgule.cli.engine import Alpha, Engine, Marks, NoRules, Theta, TopK, chosen_engine
-from virgule.cli.shared import Encoding, Lang, Model, Size, complain, write_out
+from virgule.cli.shared import Density, Device, Encoding, Lang, Model, Size, complain, write_out
 from virgule.errors import InputError
 from virgule.extras import require_extra
 
@@ -49,6 +49,8 @@ def evaluate(
     paper_f: Annotated[
         bool, typer.Option("--paper-f", help="Add the PDTS paper's F, as --engine pdts does.")
     ] = False,
+    density: Density = 1.0,
+    device: Device = "cpu",
     engine: Engine = "tagger",
     alpha: Alpha = None,
     theta: Theta = None,
@@ -96,7 +98,7 @@ def evaluate(
         systems["hypothesis"] = compare_outputs(references, [output.truth for output in outputs])
         references = [comparison.reference for comparison in systems["hypothesis"]]
     if sheet or not hypothesis:
-        restorer = Restorer(model, size, engine=chosen)
+        restorer = Restorer(model, size, engine=chosen, density=density, device=device)
         with progress_bar("Evaluating") as progress:
             found = compare_restorer(references, restorer, progress, with_chances=bool(report))
             systems[engine] = list(found)

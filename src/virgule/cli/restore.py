@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from virgule.cli.engine import Alpha, Engine, Marks, NoRules, Theta, TopK, chosen_engine
-from virgule.cli.shared import Encoding, Lang, Model, Replace, Size, Threads
+from virgule.cli.shared import Density, Device, Encoding, Lang, Model, Replace, Size, Threads
 from virgule.errors import InputError
 from virgule.formats.names import InputFormat, OutputFormat
 
@@ -53,6 +53,8 @@ def restore(
         int, typer.Option(metavar="N", help="The most words that --stream holds back.")
     ] = 8,
     threads: Threads = None,
+    density: Density = 1.0,
+    device: Device = "cpu",
     engine: Engine = "tagger",
     alpha: Alpha = None,
     theta: Theta = None,
@@ -78,7 +80,11 @@ def restore(
     output = None if output == Path("-") else output
     chosen = chosen_engine(engine, alpha, theta, marks, top_k, no_rules)
     # Loaded late, so that a mistyped path is reported at once.
-    load = cache(partial(Restorer, model, size, threads=threads, engine=chosen))
+    load = cache(
+        partial(
+            Restorer, model, size, threads=threads, engine=chosen, density=density, device=device
+        )
+    )
     if stream:
         if paths or output or resegment or times or {to, source_format} - {None, "txt"}:
             raise InputError("--stream takes plain text from standard input to standard output")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from virgule.cli.shared import Model, Size, Threads, complain
+from virgule.cli.shared import Density, Device, Model, Size, Threads, complain
 from virgule.extras import require_extra
 
 
@@ -19,6 +19,8 @@ def serve(
     size: Size = "base",
     model: Model = None,
     threads: Threads = None,
+    density: Density = 1.0,
+    device: Device = "cpu",
     queue: Annotated[
         int, typer.Option(min=0, metavar="N", help="Requests that may wait; more get 503.")
     ] = 64,
@@ -35,4 +37,5 @@ def serve(
     from virgule.server.service import Settings
 
     key = os.environ.get("VIRGULE_API_KEY", "").strip() or None
-    run_server(Settings(model, size, threads, queue, max_bytes, key), host, port, complain)
+    settings = Settings(model, size, threads, queue, max_bytes, key, density, device)
+    run_server(settings, host, port, complain)

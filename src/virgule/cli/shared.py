@@ -21,6 +21,10 @@ Encoding = Annotated[
     typer.Option("--encoding", metavar="NAME", help="The input's encoding. Default: detected."),
 ]
 Replace = Annotated[bool, typer.Option("--replace", help="Redo the marks that the text has.")]
+Density = Annotated[
+    float, typer.Option(metavar="X", help="More marks above 1, fewer below; try 2 or 0.5.")
+]
+Device = Annotated[Literal["cpu", "cuda"], typer.Option(help="cuda needs onnxruntime-gpu.")]
 Threads = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Default: one for each core.")
 ]

@@ -4,12 +4,14 @@ from bisect import bisect_left
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
+from numbers import Real
 
 import numpy as np
 from numpy.typing import NDArray
 
 from virgule.engines.tokens import FRAME_TOKENS, frame, tokenize
 from virgule.engines.windows import plan_windows
+from virgule.errors import InputError
 from virgule.models.runtime import Model
 from virgule.progress import Progress
 from virgule.text.choices import USUAL_LEAN, Choice, Chooser
@@ -19,6 +21,7 @@ from virgule.text.words import Word, paragraphs
 from virgule.threads import map_in_order
 
 _WORDS_PER_REPORT = 100
+_DENSITIES = (0.01, 100)
 _NO_MARK = np.eye(len(Mark), dtype=np.float32)[Mark.NONE]
 
 
@@ -38,6 +41,11 @@ class _Call:
     ids: list[int]
     positions: NDArray[np.int64]
     inside: list[bool]
+
+
+def check_density(density: object) -> None:
+    if not isinstance(density, Real) or not _DENSITIES[0] <= float(density) <= _DENSITIES[1]:
+        raise InputError("density must be from {} to {}, not {!r}".format(*_DENSITIES, density))
 
 
 class Tagger:

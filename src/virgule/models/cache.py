@@ -22,20 +22,27 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "virgule"
 
 
-def built_folder(source: Path) -> Path:
+def built_folder(source: Path, *, quantized: bool = True) -> Path:
     """A runnable form of the model in `source`: the folder itself, or a cached build."""
     ModelConfig.load(source)
     if is_built(source):
         check_built(source)
+        if not quantized and read_json(source / BUILD_FILE).get("precision") == "int8":
+            raise InputError(
+                f"{source} is built in int8, which a GPU cannot run: use one from "
+                "`virgule export --float32`"
+            )
         return source
-    target = cache_folder() / f"{model_digest(source)}-{_BUILD_VERSION}"
+    name = f"{model_digest(source)}-{_BUILD_VERSION}"
+    target = cache_folder() / (name if quantized else f"{name}-float32")
     if not (is_built(target) and is_usable(target)):
         try:
-            _build_once(source, target)
+            _build_once(source, target, quantized)
         except OSError as error:
             raise ModelError(
                 f"cannot build the model in {target.parent}: {error.strerror or error}. It needs "
-                "about 400 MB there; make room, or set VIRGULE_CACHE to another folder"
+                f"about {400 if quantized else 1400} MB there; make room, or set VIRGULE_CACHE to "
+                "another folder"
             ) from None
     return target
 
@@ -61,7 +68,7 @@ def export(source: Path, target: Path, *, quantized: bool = True) -> None:
         raise InputError(f"cannot write {target}: {error.strerror or error}") from None
 
 
-def _build_once(source: Path, target: Path) -> None:
+def _build_once(source: Path, target: Path, quantized: bool) -> None:
     from filelock import FileLock
 
     from virgule.models.build import build
@@ -75,7 +82,7 @@ def _build_once(source: Path, target: Path) -> None:
         remove_partials(target.parent)
         shutil.rmtree(target, ignore_errors=True)
         with atomic_folder(target) as partial:
-            build(source, partial)
+            build(source, partial, quantized=quantized)
 
 
 def model_digest(source: Path) -> str:

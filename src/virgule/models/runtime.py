@@ -12,6 +12,7 @@ from tokenizers import Tokenizer
 
 from virgule.errors import InputError, ModelError
 from virgule.models.config import ModelConfig, load_lexicon
+from virgule.models.devices import check_started, provider_for
 from virgule.models.folder import EMBEDDING_SCALES_FILE, EMBEDDINGS_FILE, TOKENIZER_FILE, graph_file
 
 onnxruntime.disable_telemetry_events()
@@ -27,7 +28,7 @@ def _tokenizer(path: Path, _modified: int) -> Tokenizer:
 
 
 class Model:
-    def __init__(self, folder: Path, size: str) -> None:
+    def __init__(self, folder: Path, size: str, device: str = "cpu") -> None:
         self.config = ModelConfig.load(folder)
         if size not in self.config.depths:
             raise InputError(
@@ -41,13 +42,11 @@ class Model:
         # A memory plan is kept for each input shape, so plans would pile up.
         options.enable_mem_pattern = False
         options.log_severity_level = 4
-        path = folder / TOKENIZER_FILE
+        provider, path = provider_for(device), folder / TOKENIZER_FILE
         try:
             self.tokenizer = _tokenizer(path.resolve(), path.stat().st_mtime_ns)
             path = folder / graph_file(size)
-            self._session = onnxruntime.InferenceSession(
-                path, options, providers=["CPUExecutionProvider"]
-            )
+            self._session = onnxruntime.InferenceSession(path, options, providers=[provider])
             self._takes_ids = self._session.get_inputs()[0].name == "ids"
             if not self._takes_ids:
                 path = folder / EMBEDDINGS_FILE
@@ -56,6 +55,7 @@ class Model:
                 self._scales = np.load(path, allow_pickle=False)
         except Exception as error:  # Both libraries raise plain Exception for a damaged file.
             raise ModelError(f"cannot load {path}: {error}") from None
+        check_started(self._session, device)
 
     def run(self, ids: Sequence[int], positions: NDArray[np.int64]) -> NDArray[np.float32]:
         """Raw scores for the words at `positions`.

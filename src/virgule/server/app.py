@@ -83,7 +83,7 @@ def _add_page_file(app: FastAPI, route: str, content: bytes, media_type: str) ->
 
 
 def _restore_text(service: Service, request: TextRequest) -> Response:
-    restorer = service.restorer(request.size)
+    restorer = service.restorer(request.size, request.density)
     result = restorer.analyze(request.text, request.lang, replace=request.replace)
     headers = _headers(service, result.language)
     return Response(result.to_json(), media_type="application/json", headers=headers)
@@ -96,7 +96,8 @@ def _restore_upload(service: Service, request: FileRequest) -> Response:
         line_length=request.line_length, lines=request.lines, duration=request.duration
     )
     source = open_source(request.file.file, name, request.lang, request.format, request.encoding)
-    transcript = Transcript(source, service.restorer(request.size), request.replace)
+    restorer = service.restorer(request.size, request.density)
+    transcript = Transcript(source, restorer, request.replace)
     text = transcript.render(to, resegment=resegment, layout=layout)
     if to:
         name = name.removesuffix(PurePosixPath(name).suffix) + OUTPUT_SUFFIXES[to]

@@ -17,6 +17,7 @@ class _Options(BaseModel):
     lang: Lang | None = None
     size: Literal["small", "medium", "base"] | None = None
     replace: bool = False
+    density: float | None = None
 
 
 class TextRequest(_Options):

@@ -26,6 +26,8 @@ class Settings:
     queue: int = 64
     max_bytes: int = 2 * 2**20
     key: str | None = field(default=None, repr=False)
+    density: float = 1.0
+    device: str = "cpu"
 
 
 class BusyError(VirguleError):
@@ -46,15 +48,22 @@ class Service:
         self._loading = threading.Lock()
         self.config = self.restorer(None)._tagger.model.config
 
-    def restorer(self, size: str | None) -> Restorer:
+    def restorer(self, size: str | None, density: float | None = None) -> Restorer:
         """May load a model, so call it from work given to `run`."""
         size = size or self.settings.size
         if size not in self._restorers:
             with self._loading:
                 if size not in self._restorers:
                     settings = self.settings
-                    self._restorers[size] = Restorer(settings.model, size, threads=settings.threads)
-        return self._restorers[size]
+                    self._restorers[size] = Restorer(
+                        settings.model,
+                        size,
+                        threads=settings.threads,
+                        density=settings.density,
+                        device=settings.device,
+                    )
+        restorer = self._restorers[size]
+        return restorer if density is None else restorer._at_density(density)
 
     async def admit(self, work: Callable[[], Outcome]) -> Outcome:
         if self.requests >= self.capacity:

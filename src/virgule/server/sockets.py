@@ -80,7 +80,7 @@ async def _answer_messages(socket: WebSocket, service: Service, stream: Stream) 
 
 
 def _open(service: Service, options: StreamOptions) -> Stream:
-    return service.restorer(options.size).stream(
+    return service.restorer(options.size, options.density).stream(
         options.lang,
         lookahead=options.lookahead,
         replace=options.replace,

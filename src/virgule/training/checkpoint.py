@@ -23,6 +23,8 @@ _READABLE_VERSIONS = ("1", "2")
 class RunState:
     fingerprint: str
     """Of the settings and the text, which must not change within a run."""
+    parent: str = ""
+    """The digest of the model that the run went on from."""
     step: int = 0
     tokens: int = 0
     seconds: float = 0.0
@@ -45,6 +47,15 @@ def save_checkpoint(
     metadata = {"format_version": CHECKPOINT_VERSION, "state": json.dumps(asdict(state))}
     with atomic_file(folder / CHECKPOINT_FILE) as partial:
         save_file({k: v.cpu().contiguous() for k, v in tensors.items()}, partial, metadata)
+
+
+def began_from(folder: Path, parent: str) -> bool:
+    """Whether the checkpoint is known to stem from the model with that digest."""
+    try:
+        with safe_open(folder / CHECKPOINT_FILE, framework="pt") as file:
+            return bool(json.loads(file.metadata()["state"])["parent"] == parent)
+    except (SafetensorError, KeyError, TypeError, json.JSONDecodeError):
+        return False
 
 
 def load_checkpoint(

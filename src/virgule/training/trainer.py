@@ -14,6 +14,7 @@ from safetensors import SafetensorError
 
 from virgule.errors import InputError, ModelError
 from virgule.models.build import can_build
+from virgule.models.cache import model_digest
 from virgule.models.config import load_lexicon
 from virgule.models.folder import TOKENIZER_FILE
 from virgule.models.locate import find_model
@@ -21,7 +22,13 @@ from virgule.storage import remove_partials, write_atomically
 from virgule.text.lexicon import count_lexicon
 from virgule.training.adapter import load_adapter, save_model
 from virgule.training.budget import Budget, rate_share
-from virgule.training.checkpoint import CHECKPOINT_FILE, RunState, load_checkpoint, save_checkpoint
+from virgule.training.checkpoint import (
+    CHECKPOINT_FILE,
+    RunState,
+    began_from,
+    load_checkpoint,
+    save_checkpoint,
+)
 from virgule.training.corpus import Corpus, load_corpora
 from virgule.training.curves import CURVES_FILE, draw_curves
 from virgule.training.decoding import fit_decoding
@@ -74,6 +81,10 @@ class Trainer:
         torch.manual_seed(recipe.run.seed)
         parent = find_model(recipe.start_from) if recipe.start_from else None
         resumed = folder if (folder / CHECKPOINT_FILE).exists() else None
+        digest = model_digest(parent) if parent else ""
+        if parent and resumed and not began_from(resumed, digest):
+            # An upgrade may have given the default model another shape.
+            parent = resumed
         encoder, tokenizer, self.config = load_encoder(
             recipe, parent, corpora, resumed, self.device
         )
@@ -113,7 +124,7 @@ class Trainer:
             weight_decay=recipe.run.weight_decay,
             fused=True,
         )
-        self.state = RunState(_fingerprint(recipe, corpora))
+        self.state = RunState(_fingerprint(recipe, corpora), digest)
         if resumed:
             self.state = load_checkpoint(
                 folder, self.network, self.optimizer, self.state.fingerprint
