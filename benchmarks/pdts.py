@@ -127,11 +127,19 @@ def by_alpha(references: list[Reference], plot: Path) -> None:
     tagger, tagged = virgule.Restorer(), []
     seconds = seconds_of(lambda: tagged.extend(compare_restorer(references, tagger)))
     row("Virgule's tagger", f"{seconds:.1f}", cell(tagged), *[""] * (len(settings) - 1))
+    plot_alphas(times, points, plot)
+
+
+def plot_alphas(
+    times: list[float], points: dict[str, list[tuple[float, float]]], plot: Path
+) -> None:
     figure = Figure(figsize=(10, 4), layout="constrained")
     for column, axes in enumerate(figure.subplots(1, 2, sharey=True)):
         for name, found in points.items():
             axes.plot(times, [point[column] for point in found], marker="o", label=name)
-        axes.set(xscale="log", xlabel="seconds, for α from 5 to 160", ylim=(0, 1))
+        axes.set(xscale="log", ylim=(0, 1))
+        axes.set_xticks(times, [f"{t:.0f} s\nα {a}" for t, a in zip(times, ALPHAS, strict=True)])
+        axes.minorticks_off()
         axes.set_title(("The paper's F", "Strict F1")[column])
     axes.legend()
     plot.write_text(to_svg(figure), encoding="utf-8")

@@ -23,7 +23,7 @@ _KINDS = {
     "MultiHeadAttention": "attention",
     "Gelu": "GELU",
     "BiasGelu": "GELU",
-    "SkipLayerNormalization": "layer norms",
+    "LayerNormalization": "layer norms",
     "MatMul": "the head's float products",
     "Gemm": "the head's float products",
 }

@@ -12,7 +12,7 @@ from virgule.models.folder import BUILD_FILE, TOKENIZER_FILE, check_built, is_bu
 from virgule.storage import atomic_folder, remove_partials
 
 # Raise this when the same adapter should give another graph, so that old builds are not used.
-_BUILD_VERSION = 1
+_BUILD_VERSION = 2
 _MODEL_CARD = "README.md"
 
 

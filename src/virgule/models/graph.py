@@ -102,9 +102,9 @@ class GraphWriter:
 
     def _add_and_norm(self, inputs: str, skip: str, name: str) -> str:
         gain, bias = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
-        return self._node(
-            "SkipLayerNormalization", inputs, skip, gain, bias, domain=_FUSED, epsilon=self._epsilon
-        )
+        # An Add would be fused into SkipLayerNormalization, whose kernel is five times slower.
+        total = self._node("Sum", inputs, skip)
+        return self._node("LayerNormalization", total, gain, bias, epsilon=self._epsilon)
 
     def _with_head(self, states: str, prefix: str) -> bytes:
         trunk_nodes, trunk_constants = len(self._nodes), len(self._constants)

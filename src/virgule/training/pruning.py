@@ -77,7 +77,7 @@ def prune(blocks: list[Block], stage: int, losses: Iterable[Tensor]) -> dict[Ten
     watchers = {id(block): _Watcher(block) for block in blocks}
     hooks = [b.reader.register_forward_pre_hook(watchers[id(b)].watch) for b in blocks]
     for loss in losses:
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
     for hook in hooks:
         hook.remove()
     cuts: dict[Tensor, Cut] = {}
@@ -144,4 +144,4 @@ class _Watcher:
             by_window = ((values - mean) * gradient).sum(1).unflatten(1, (-1, self._unit)).sum(2)
             self.importance += by_window.square().sum(0)
 
-        inputs[0].register_hook(weigh)  # type: ignore[no-untyped-call]
+        inputs[0].register_hook(weigh)
