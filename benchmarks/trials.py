@@ -42,7 +42,6 @@ def trials(default: Recipe) -> dict[str, dict[str, Any]]:
         "the first run's mix": {
             "data": {"sources": read_recipe(RECIPES / "default-start.toml").data.sources}
         },
-        "four times the tokens": {"run": {"tokens": 4 * tokens}},
     }
 
 
