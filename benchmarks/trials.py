@@ -40,7 +40,7 @@ def trials(default: Recipe) -> dict[str, dict[str, Any]]:
         },
         "windows of 128": {"examples": {"window": 128}, "run": {"batch": 96}},
         "the first run's mix": {
-            "data": {"sources": read_recipe(RECIPES / "default-start.toml").data.sources}
+            "data": {"sources": read_recipe(RECIPES / "default.toml").data.sources}
         },
     }
 
@@ -54,10 +54,10 @@ def changed(recipe: Recipe, *changes: dict[str, Any]) -> Recipe:
 
 
 def main() -> None:
-    default = read_recipe(RECIPES / "default.toml")
+    default = read_recipe(RECIPES / "default-pruned.toml")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus")
-    parser.add_argument("start", help="the model of recipes/default-start.toml")
+    parser.add_argument("start", help="the model of recipes/default.toml")
     parser.add_argument("--only", nargs="+", choices=trials(default), default=trials(default))
     parser.add_argument("--keep", type=Path, help="a folder for the models")
     options = parser.parse_args()
