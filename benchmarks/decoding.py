@@ -53,16 +53,17 @@ def calibration_error(comparisons: Sequence[Comparison]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    corpus = parser.parse_args().corpus
+    parser.add_argument("--model")
+    options = parser.parse_args()
     sets = [
-        read_references(corpus / lang / f"{name}.dev.jsonl.gz", lang)
+        read_references(options.corpus / lang / f"{name}.dev.jsonl.gz", lang)
         for lang, name in DEV_SETS.items()
     ]
-    restorer = virgule.Restorer()
+    restorer = virgule.Restorer(options.model)
     tagger, model = restorer._tagger, restorer._tagger.model
     remember_windows(model)
     settings = {
-        "as shipped": patch.object(tagger, "density", 1),
+        "as fitted": patch.object(tagger, "density", 1),
         "`--density 0.5`": patch.object(tagger, "density", 0.5),
         "`--density 2`": patch.object(tagger, "density", 2),
         "one lean for all languages": patch.object(
