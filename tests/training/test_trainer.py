@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 import tiny
@@ -69,6 +70,16 @@ def test_integer_products_give_nearly_the_same_gradient(trained, recipe_for, tmp
     assert 0 < (gradients[1] - gradients[0]).norm() < 0.1 * gradients[0].norm()
     with pytest.raises(virgule.InputError, match="rank above 0"):
         train(recipe_for(rank=0, precision="int8"), tmp_path / "full", print)
+
+
+def test_decoding_is_fitted_unless_that_is_turned_off(recipe_for, tmp_path, monkeypatch):
+    leans = {"en": [2.0, 2.0, 2.0]}
+    monkeypatch.setattr(
+        "virgule.training.trainer.fit_decoding", lambda config, _: replace(config, leans=leans)
+    )
+    for fits, expected in ((True, leans), (False, {})):
+        train(recipe_for(500, fit_decoding=fits), tmp_path / str(fits), print)
+        assert ModelConfig.load(tmp_path / str(fits)).leans == expected
 
 
 def test_our_graph_computes_what_pytorch_does(trained, recipe_for, tmp_path):

@@ -35,14 +35,27 @@ def choose_precision(name: str, device: torch.device, *, frozen: bool) -> str:
         raise InputError("run.precision int8 needs an x86 CPU with AVX2 and a rank above 0")
     if name != "auto":
         return name
+    # With AMX, bfloat16 has matrix units of its own.
+    if has_integers and not torch.cpu._is_amx_tile_supported():
+        return "int8"
+    if _has_bfloat16(device):
+        return "bfloat16"
+    return "int8" if has_integers else "float32"
+
+
+def float_type(precision: str, device: torch.device) -> torch.dtype:
+    """The type of all that is not multiplied in integers."""
+    halves = precision == "bfloat16" or (precision == "int8" and _has_bfloat16(device))
+    return torch.bfloat16 if halves else torch.float32
+
+
+def _has_bfloat16(device: torch.device) -> bool:
     # Without native instructions bfloat16 is emulated, and far slower than float32.
     native = {
         "cpu": getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False),
         "cuda": lambda: torch.cuda.is_bf16_supported(including_emulation=False),
     }
-    if device.type in native and native[device.type]():
-        return "bfloat16"
-    return "int8" if has_integers else "float32"
+    return device.type in native and native[device.type]()
 
 
 def keep_freed_memory() -> None:

@@ -1,4 +1,4 @@
-"""Products with a frozen matrix in 8-bit integers, for processors that lack bfloat16."""
+"""Products with a frozen matrix in 8-bit integers."""
 
 import torch
 from torch import Tensor
@@ -14,7 +14,7 @@ class IntegerMatrix:
     """Stands for `matrix` (inputs by outputs) on the right of a product."""
 
     def __init__(self, matrix: Tensor, input_range: Tensor | None = None) -> None:
-        weight = matrix.detach().numpy()
+        weight = matrix.detach().float().numpy()
         self._smoothing = None
         if input_range is not None:
             factors = smoothing_factors(input_range.numpy(), weight)
@@ -27,14 +27,15 @@ class IntegerMatrix:
         self._zeros = torch.zeros(len(scales), dtype=torch.long)
 
     def product(self, rows: Tensor) -> Tensor:
-        if self._smoothing is not None:
-            rows = rows * self._smoothing
+        dtype = rows.dtype
+        # In float32, since bfloat16 has too few digits to round to a byte.
+        rows = rows.float() if self._smoothing is None else rows * self._smoothing
         # A scale for each row: gradients differ by orders of magnitude from token to token.
         peaks = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
         steps = peaks.clamp_(min=1e-20) / (_ZERO - 1)
         levels = torch.addcmul(_OFFSET, rows, 1 / steps).to(torch.uint8)
         weight = (self._packed, self._scales, self._zeros)
         product: Tensor = torch.ops.onednn.qlinear_pointwise(
-            levels, 1.0, _ZERO, *weight, None, 1.0, 0, torch.float32, "none", [], ""
+            levels, 1.0, _ZERO, *weight, None, 1.0, 0, dtype, "none", [], ""
         )
-        return product.mul_(steps)
+        return product.mul_(steps.to(dtype))

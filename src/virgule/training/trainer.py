@@ -36,7 +36,7 @@ from virgule.training.devscore import dev_scores
 from virgule.training.encoders import load_encoder
 from virgule.training.examples import Example, Sampler
 from virgule.training.feed import feed
-from virgule.training.hardware import choose_device, choose_precision, keep_freed_memory
+from virgule.training.hardware import choose_device, choose_precision, float_type, keep_freed_memory
 from virgule.training.network import Batch, Network, loss_of
 from virgule.training.pruning import STAGES, blocks_of, follow_cuts, prune
 from virgule.training.recipe import Recipe
@@ -89,7 +89,7 @@ class Trainer:
             recipe, parent, corpora, resumed, self.device
         )
         precision = choose_precision(recipe.run.precision, self.device, frozen=self.config.rank > 0)
-        dtype = torch.bfloat16 if precision == "bfloat16" else torch.float32
+        dtype = float_type(precision, self.device)
         self.network = Network(encoder, self.config, dtype).to(self.device)
         # A paper's task is left to its classifier alone.
         texts = ((text, corpus.language) for corpus in corpora for text in corpus.documents)
@@ -235,7 +235,7 @@ class Trainer:
             ranges = self.network.input_ranges([batch for _, batch in self.calibration])
             config = replace(self.config, training=record)
             # A paper's task is decoded as it comes.
-            if config.task == "all":
+            if config.task == "all" and self.settings.fit_decoding:
                 config = fit_decoding(config, scores.words)
             save_model(self.folder, self.network, ranges, config, self.lexicon)
         lines = "".join(json.dumps(entry) + "\n" for entry in state.history)
