@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter, ScalarFormatter
 from measure import hardware
 
 import virgule
@@ -65,6 +66,23 @@ def measure(folder: Path, size: str, split: list[Reference], glued: list[Referen
     return [(name, f1, parameters(folder, size), seconds) for name, f1 in results.items()]
 
 
+def plot(points: list[tuple[str, str, float, float]], path: Path) -> None:
+    """Each point is a model, a task, its seconds and its F1."""
+    figure = Figure(figsize=(10, 4), layout="constrained")
+    panels = dict(zip(("marks, `türkiye nin`", "case"), figure.subplots(1, 2), strict=True))
+    for name, task, seconds, f1 in points:
+        if axes := panels.get(task):
+            axes.plot(seconds, f1, "o", label=name)
+    for task, axes in panels.items():
+        axes.set(xscale="log", xlabel="seconds for 1,000 documents", ylabel="macro F1")
+        axes.xaxis.set(major_locator=LogLocator(subs=(1, 2, 5)), major_formatter=ScalarFormatter())
+        axes.xaxis.set_minor_formatter(NullFormatter())
+        axes.set_title(task.partition(",")[0])
+        if axes.lines:
+            axes.legend()
+    path.write_text(to_svg(figure), encoding="utf-8")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reference", type=Path, help="Turkish JSONL")
@@ -83,20 +101,13 @@ def main() -> None:
         "| Model | Task | Micro | Macro | Micro with none | Macro with none | Million parameters "
         "| Seconds for 1,000 |\n" + "|---" * 8 + "|"
     )
-    figure = Figure(figsize=(10, 4), layout="constrained")
-    panels = dict(zip(("marks, `türkiye nin`", "case"), figure.subplots(1, 2), strict=True))
+    points = []
     for name, (folder, size) in models.items():
         for task, f1, count, seconds in measure(folder, size, split, glued):
             cells = [name, task, *(f"{value:.1f}" for value in (*f1, count / 1e6, seconds))]
             print(f"| {' | '.join(cells)} |", flush=True)
-            if axes := panels.get(task):
-                axes.plot(seconds, f1[1], "o", label=name)
-    for task, axes in panels.items():
-        axes.set(xscale="log", xlabel="seconds for 1,000 documents", ylabel="macro F1")
-        axes.set_title(task.partition(",")[0])
-        if axes.lines:
-            axes.legend()
-    options.plot.write_text(to_svg(figure), encoding="utf-8")
+            points.append((name, task, seconds, f1[1]))
+    plot(points, options.plot)
 
 
 if __name__ == "__main__":
