@@ -30,6 +30,7 @@ def choose_precision(name: str, device: torch.device, *, frozen: bool) -> str:
         and device.type == "cpu"
         and torch.backends.cpu.get_cpu_capability().startswith("AVX")
         and hasattr(torch.ops.onednn, "qlinear_pointwise")
+        and hasattr(torch.ops.quantized, "embedding_bag_byte_prepack")
     )
     if name == "int8" and not has_integers:
         raise InputError("run.precision int8 needs an x86 CPU with AVX2 and a rank above 0")
@@ -38,18 +39,18 @@ def choose_precision(name: str, device: torch.device, *, frozen: bool) -> str:
     # With AMX, bfloat16 has matrix units of its own.
     if has_integers and not torch.cpu._is_amx_tile_supported():
         return "int8"
-    if _has_bfloat16(device):
+    if has_bfloat16(device):
         return "bfloat16"
     return "int8" if has_integers else "float32"
 
 
 def float_type(precision: str, device: torch.device) -> torch.dtype:
     """The type of all that is not multiplied in integers."""
-    halves = precision == "bfloat16" or (precision == "int8" and _has_bfloat16(device))
+    halves = precision == "bfloat16" or (precision == "int8" and has_bfloat16(device))
     return torch.bfloat16 if halves else torch.float32
 
 
-def _has_bfloat16(device: torch.device) -> bool:
+def has_bfloat16(device: torch.device) -> bool:
     # Without native instructions bfloat16 is emulated, and far slower than float32.
     native = {
         "cpu": getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False),

@@ -6,8 +6,8 @@ from torch import Tensor
 from virgule.models.quantize import quantize_columns, smoothing_factors
 
 _ZERO = 128
-# Half a unit more, because the cast to bytes rounds down.
-_OFFSET = torch.tensor(_ZERO + 0.5)
+# PyTorch widens each row's range by 1e-8 when it rounds, but not in the step that it reports.
+_UNREPORTED_STEP = 1e-8 / 255
 
 
 class IntegerMatrix:
@@ -25,17 +25,31 @@ class IntegerMatrix:
         )
         self._scales = torch.from_numpy(scales)
         self._zeros = torch.zeros(len(scales), dtype=torch.long)
+        self._sums = torch.from_numpy(integers.sum(0) * scales)[None]
 
-    def product(self, rows: Tensor) -> Tensor:
+    def product_plus(self, rows: Tensor, left: Tensor, right: Tensor) -> Tensor:
+        """`rows @ matrix + left @ right`."""
         dtype = rows.dtype
         # In float32, since bfloat16 has too few digits to round to a byte.
         rows = rows.float() if self._smoothing is None else rows * self._smoothing
-        # A scale for each row: gradients differ by orders of magnitude from token to token.
-        peaks = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
-        steps = peaks.clamp_(min=1e-20) / (_ZERO - 1)
-        levels = torch.addcmul(_OFFSET, rows, 1 / steps).to(torch.uint8)
+        levels, steps, middles = _round_rows(rows)
         weight = (self._packed, self._scales, self._zeros)
         product: Tensor = torch.ops.onednn.qlinear_pointwise(
             levels, 1.0, _ZERO, *weight, None, 1.0, 0, dtype, "none", [], ""
         )
-        return product.mul_(steps.to(dtype))
+        # What the rows' middles add rides along, which saves a pass over the product.
+        left = torch.cat([left, middles.to(dtype)], 1)
+        right = torch.cat([right, self._sums.to(dtype)])
+        return product.mul_(steps.to(dtype)).addmm_(left, right)
+
+
+def _round_rows(rows: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """Bytes, and for each row a step and the value of byte 128.
+
+    Rows get their own because gradients differ by orders of magnitude from token to token.
+    """
+    # Made for embedding tables, and five times faster than the same in separate operations.
+    packed = torch.ops.quantized.embedding_bag_byte_prepack(rows.contiguous())
+    steps, lowest = packed[:, -8:].clone().view(torch.float32).split(1, 1)
+    steps = steps + _UNREPORTED_STEP
+    return packed[:, :-8].contiguous(), steps, lowest + _ZERO * steps

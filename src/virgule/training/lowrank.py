@@ -18,14 +18,14 @@ class _LowRankProduct(torch.autograd.Function):
         reduced = inputs @ down.T
         ctx.layer = layer
         ctx.save_for_backward(inputs, down, up, reduced)
-        return layer.frozen_forward(inputs, bias).addmm_(reduced, up.T)
+        return layer.outputs_of(inputs, bias, reduced, up)
 
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, Tensor, Tensor, Tensor]:
         inputs, down, up, reduced = ctx.saved_tensors
         gradient = gradients[0].contiguous()
         through_up = gradient @ up
-        to_inputs = ctx.layer.frozen_backward(gradient).addmm_(through_up, down)
+        to_inputs = ctx.layer.gradient_of(gradient, through_up, down)
         return to_inputs, None, gradient.sum(0), through_up.T @ inputs, (reduced.T @ gradient).T
 
 
@@ -80,13 +80,16 @@ class LowRankLinear(nn.Module):
     def use_integers(self, input_range: Tensor | None) -> None:
         self._integers = IntegerMatrix(self.weight.T, input_range), IntegerMatrix(self.weight)
 
-    def frozen_forward(self, inputs: Tensor, bias: Tensor) -> Tensor:
-        if self._integers:
-            return self._integers[0].product(inputs).add_(bias)
-        return torch.addmm(bias, inputs, self.weight.T)
+    def outputs_of(self, inputs: Tensor, bias: Tensor, reduced: Tensor, up: Tensor) -> Tensor:
+        if not self._integers:
+            return torch.addmm(bias, inputs, self.weight.T).addmm_(reduced, up.T)
+        with_ones = nn.functional.pad(reduced, (0, 1), value=1.0)
+        return self._integers[0].product_plus(inputs, with_ones, torch.cat([up.T, bias[None]]))
 
-    def frozen_backward(self, gradient: Tensor) -> Tensor:
-        return self._integers[1].product(gradient) if self._integers else gradient @ self.weight
+    def gradient_of(self, gradient: Tensor, through_up: Tensor, down: Tensor) -> Tensor:
+        if not self._integers:
+            return (gradient @ self.weight).addmm_(through_up, down)
+        return self._integers[1].product_plus(gradient, through_up, down)
 
     def forward(self, inputs: Tensor) -> Tensor:
         dtype = self.weight.dtype
