@@ -7,6 +7,7 @@ from safetensors.numpy import load_file
 
 import virgule
 from virgule.models.cache import export
+from virgule.models.config import ModelConfig
 from virgule.training.adapter import load_adapter
 from virgule.training.corpus import load_corpora
 from virgule.training.network import loss_of
@@ -97,7 +98,11 @@ def test_a_pruned_model_can_be_pruned_further(pruned, recipe_for, tmp_path):
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [({"model": {"rank": 0}}, "rank above 0"), ({"prune": {"heads": [1] * 9}}, "one for each")],
+    [
+        ({"model": {"rank": 0}}, "rank above 0"),
+        ({"prune": {"heads": [1] * 9}}, "one for each"),
+        ({"prune": {"depths": {"small": 9}}}, "goes deeper"),
+    ],
 )
 def test_what_cannot_be_pruned_is_refused(recipe_for, tmp_path, options, cause):
     with pytest.raises(virgule.InputError, match=cause):
@@ -113,3 +118,14 @@ def test_a_run_resumes_after_its_starting_model_was_replaced(pruned, recipe_for,
     shutil.copytree(pruned, start, dirs_exist_ok=True)
     train(recipe, run, print)
     assert len(load_file(run / "adapter.safetensors")[f"{LAYER}.intermediate.dense.up"]) == 64
+
+
+def test_a_moved_size_starts_from_the_nearest_head(pruned, recipe_for, tmp_path):
+    depths = ModelConfig.load(pruned).depths
+    recipe = recipe_for(start_from=pruned, prune={"depths": {"small": depths["base"]}})
+    trainer = trainer_of(recipe, tmp_path)
+    scores = trainer.network(trainer.calibration[0][1])
+    assert depths["small"] < depths["base"] == ModelConfig.load(tmp_path).depths["small"]
+    torch.testing.assert_close(scores["small"], scores["base"])
+    trainer.run()
+    assert virgule.Restorer(tmp_path, "small").restore(BARE, "en") == WRITTEN

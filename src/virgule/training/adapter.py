@@ -1,5 +1,6 @@
 """Moves trained weights between a network and a model folder."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from safetensors import SafetensorError
@@ -30,6 +31,7 @@ def load_adapter(folder: Path, network: Network) -> None:
         raise ModelError(f"{folder} has no {ADAPTER_FILE}, so training cannot go on from it")
     try:
         tensors = load_file(path)
+        tensors |= _nearest_heads(tensors, ModelConfig.load(folder).depths, network.depths)
         network.keep_channels(tensors)
         for name, weight in network.trained().items():
             stored, place = tensors[name], weight.data
@@ -41,3 +43,19 @@ def load_adapter(folder: Path, network: Network) -> None:
             place.copy_(stored)
     except (SafetensorError, KeyError, IndexError, RuntimeError) as error:
         raise ModelError(f"{path} is damaged or does not fit its encoder: {error}") from None
+
+
+def _nearest_heads(
+    tensors: dict[str, Tensor], stored: Mapping[str, int], wanted: Mapping[str, int]
+) -> dict[str, Tensor]:
+    """A size that has moved starts from the head that read the nearest layer."""
+    heads = {}
+    for size, depth in wanted.items():
+        *_, nearest = min((abs(old - depth), name != size, name) for name, old in stored.items())
+        prefix = f"heads.{nearest}."
+        heads |= {
+            f"heads.{size}.{name.removeprefix(prefix)}": tensor
+            for name, tensor in tensors.items()
+            if name.startswith(prefix)
+        }
+    return heads

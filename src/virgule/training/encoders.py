@@ -1,6 +1,6 @@
 """Loads or makes an encoder, and works out the settings of the model built on it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from virgule.models.config import ModelConfig, SpecialTokens
 from virgule.models.folder import TOKENIZER_FILE
 from virgule.training import scratch
 from virgule.training.corpus import Corpus
+from virgule.training.hardware import has_bfloat16
 from virgule.training.recipe import Model, Recipe
 
 
@@ -37,8 +38,8 @@ def load_encoder(
     """`parent` is the model to go on from, and `resumed` the folder of a run that was stopped."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    # The fused kernel's backward pass is four times slower on a CPU in bfloat16.
-    attention = "eager" if device.type == "cpu" else None
+    # On a CPU the fused kernel's backward pass is four times slower in bfloat16.
+    attention = "eager" if device.type == "cpu" and has_bfloat16(device) else None
     inherited = ModelConfig.load(parent) if parent else None
     model = recipe.model
     window = model.window or max(recipe.examples.window, inherited.window if inherited else 0)
@@ -63,8 +64,17 @@ def load_encoder(
     config = inherited or _new_config(model, encoder)
     if config.rank:
         config = replace(config, rank=max(config.rank, model.least_rank))
+    if moved := recipe.prune.depths:
+        _check_depths("prune.depths", moved.values(), encoder)
+        config = replace(config, depths=config.depths | {str(s): d for s, d in moved.items()})
     languages = sorted({*config.languages, *(corpus.language.code for corpus in corpora)})
     return encoder.network, encoder.tokenizer, replace(config, languages=languages, window=window)
+
+
+def _check_depths(key: str, depths: Iterable[int], encoder: _Encoder) -> None:
+    layers = encoder.network.config.num_hidden_layers
+    if max(depths) > layers:
+        raise InputError(f"{key} goes deeper than the encoder's {layers} layers")
 
 
 def _new_config(model: Model, encoder: _Encoder) -> ModelConfig:
@@ -74,8 +84,7 @@ def _new_config(model: Model, encoder: _Encoder) -> ModelConfig:
         "medium": max(layers * 2 // 3, 1),
         "base": layers,
     }
-    if max(depths.values()) > layers:
-        raise InputError(f"model.depths goes deeper than the encoder's {layers} layers")
+    _check_depths("model.depths", depths.values(), encoder)
     commit = getattr(encoder.network.config, "_commit_hash", None)
     return ModelConfig(
         encoder=encoder.name,

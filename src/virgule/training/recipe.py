@@ -15,6 +15,7 @@ Size = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Fraction = Annotated[float, Field(ge=0, lt=1)]
 Count = Annotated[int, Field(gt=0)]
 Window = Annotated[int, Field(ge=16)]
+SizeName = Literal["small", "medium", "base"]
 
 DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
 
@@ -57,7 +58,7 @@ class Model(_Table):
     task: TaskName = "all"
     head: HeadName = "mlp"
     head_width: Count = 256
-    depths: dict[Literal["small", "medium", "base"], Count] | None = None
+    depths: dict[SizeName, Count] | None = None
     window: Window | None = None
 
 
@@ -81,6 +82,7 @@ class Prune(_Table):
     heads: Count | list[Count] | None = None
     neurons: Count | list[Count] | None = None
     until: Annotated[float, Field(gt=0, lt=1)] = 0.4
+    depths: dict[SizeName, Count] | None = None
 
 
 class Run(_Table):
