@@ -10,6 +10,7 @@ from runs import BARE, WRITTEN, assert_onnx_matches_pytorch, stopping_at
 from support import run_cli
 
 import virgule
+from virgule.cli.train import train as train_command
 from virgule.models.cache import export
 from virgule.models.config import ModelConfig
 from virgule.training.adapter import load_adapter
@@ -137,6 +138,20 @@ def test_the_command_trains_on_a_folder(text_folder, tiny_encoder, tmp_path):
     arguments = "--encoder", tiny_encoder, "--minutes", 0.02, "-o", tmp_path
     assert "dev F1" in run_cli("train", text_folder, *arguments).err
     assert virgule.Restorer(tmp_path).restore("so", "en").lower().startswith("so")
+
+
+def test_the_command_takes_a_seed(text_folder, tmp_path, monkeypatch):
+    seeds = []
+    monkeypatch.setattr(
+        "virgule.training.trainer.train", lambda recipe, *_: seeds.append(recipe.run.seed)
+    )
+    recipe = tmp_path / "recipe.toml"
+    recipe.write_text(f"run.seed = 3\ndata.sources = [{{ train = '{text_folder}' }}]")
+    for seed in (None, 0, 7):
+        train_command(recipe, tmp_path / "run", seed=seed)
+    assert seeds == [3, 0, 7]
+    with pytest.raises(virgule.InputError, match=r"run\.seed"):
+        train_command(recipe, tmp_path / "run", seed=-1)
 
 
 def test_a_folder_in_use_is_not_overwritten(recipe_for, tiny_adapter, tmp_path):

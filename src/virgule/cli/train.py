@@ -43,6 +43,9 @@ def train(
     device: Annotated[
         str | None, typer.Option(metavar="D", help="cpu, cuda or mps. Default: a GPU if present.")
     ] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="Another seed draws other examples.")
+    ] = None,
 ) -> None:
     """Train a model, or adapt one to your own text.
 
@@ -77,7 +80,7 @@ def train(
         settings["run"] |= {"minutes": minutes, "tokens": tokens, "epochs": None}
     overrides: dict[str, dict[str, Any]] = {
         "model": {"rank": rank, "scratch": scratch or None},
-        "run": {"device": device, "learning_rate": learning_rate},
+        "run": {"device": device, "learning_rate": learning_rate, "seed": seed},
         "data": {"root": data and str(data), "terms": terms or None},
     }
     for table, values in overrides.items():
