@@ -49,7 +49,7 @@ def _nearest_heads(
     tensors: dict[str, Tensor], stored: Mapping[str, int], wanted: Mapping[str, int]
 ) -> dict[str, Tensor]:
     """A size that has moved starts from the head that read the nearest layer."""
-    heads = {}
+    heads: dict[str, Tensor] = {}
     for size, depth in wanted.items():
         *_, nearest = min((abs(old - depth), name != size, name) for name, old in stored.items())
         prefix = f"heads.{nearest}."
