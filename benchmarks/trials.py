@@ -1,87 +1,153 @@
-"""Short runs that each change one thing in the default recipe, scored on the same dev windows."""
+"""Short runs that each change one thing in the default's first recipe, on the same dev windows."""
 
 import argparse
 import tempfile
+import time
+from collections.abc import Callable
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+import torch
+from measure import hardware
+
 from virgule.training.corpus import load_corpora
+from virgule.training.devscore import dev_scores
+from virgule.training.hardware import keep_freed_memory
 from virgule.training.recipe import Recipe, read_recipe, validate_recipe
 from virgule.training.trainer import Trainer
 
 RECIPES = Path(__file__).parent.parent / "recipes"
-# Spelt out, so that the table keeps its meaning when the recipe takes up what it shows.
-REFERENCE = {
-    "model": {"least_rank": 48},
-    "prune": {"heads": 8, "neurons": 1536, "until": 0.4},
-    "run": {"tokens": 6_000_000, "batch": 64, "learning_rate": 1e-3, "distillation": 0.5},
-}
+Change = dict[str, dict[str, Any]]
 
 
-def trials(default: Recipe) -> dict[str, dict[str, Any]]:
-    chinese = [source for source in default.data.sources if source.lang == "zh"]
-    tokens = REFERENCE["run"]["tokens"]
-    chinese_tokens = round(tokens * sum(source.weight for source in chinese) / 100)
+class Trial(Trainer):
+    """Saves nothing. Its subclasses try methods that recipes do not offer."""
+
+    def prepare(self) -> None:
+        pass
+
+    def run(self) -> None:
+        keep_freed_memory()
+        self.prepare()
+        started = time.monotonic()
+        while self.progress < 1:
+            self._step()
+        self.state.seconds = time.monotonic() - started
+
+    def named(self, *endings: str) -> list[torch.nn.Parameter]:
+        return [w for name, w in self.network.trained().items() if name.endswith(endings)]
+
+    def hand_over(self, other: torch.optim.Optimizer, rate_factor: float) -> None:
+        """`other` steps first and clears its gradients, so that AdamW skips its weights."""
+
+        def step(*_: object) -> None:
+            other.param_groups[0]["lr"] = rate_factor * self.optimizer.param_groups[0]["lr"]
+            other.step()
+            other.zero_grad()
+
+        self.optimizer.register_step_pre_hook(step)
+
+
+class Muon(Trial):
+    def prepare(self) -> None:
+        factors = self.named(".down", ".up")
+        muon = torch.optim.Muon(factors, weight_decay=0, adjust_lr_fn="match_rms_adamw")
+        self.hand_over(muon, 1)
+
+
+class FasterUp(Trial):
+    def prepare(self) -> None:
+        ups = torch.optim.AdamW(self.named(".up"), betas=self.settings.betas, weight_decay=0)
+        self.hand_over(ups, 4)
+
+
+class FrozenBottom(Trial):
+    def prepare(self) -> None:
+        self.network.encoder.encoder.layer[4].register_forward_pre_hook(
+            lambda _, inputs: (inputs[0].detach(), *inputs[1:])
+        )
+
+
+class Averaged(Trial):
+    """Ends with the mean of the weights over the last quarter of the run."""
+
+    def run(self) -> None:
+        weights = [weight.data for weight in self.network.trained().values()]
+        sums, steps = [torch.zeros_like(weight) for weight in weights], 0
+
+        def add(*_: object) -> None:
+            nonlocal steps
+            if self.progress > 0.75:
+                steps += 1
+                for total, weight in zip(sums, weights, strict=True):
+                    total.add_(weight)
+
+        self.optimizer.register_step_post_hook(add)
+        super().run()
+        for total, weight in zip(sums, weights, strict=True):
+            weight.copy_(total / steps)
+
+
+def trials(reference: Recipe) -> dict[str, tuple[Callable[..., Trial], Change]]:
+    sources = reference.data.sources
+    chinese = [source for source in sources if source.lang == "zh"]
+    share = sum(source.weight for source in chinese) / sum(source.weight for source in sources)
+    alike = [source.model_copy(update={"weight": 1}) for source in sources]
+    tokens = round(share * (reference.run.tokens or 0))
     return {
-        "reference": {},
-        "no pruning": {"prune": {"heads": None, "neurons": None}},
-        "8 heads, 2048 neurons": {"prune": {"neurons": 2048}},
-        "6 heads, 1792 neurons": {"prune": {"heads": 6, "neurons": 1792}},
-        "rate 2e-3": {"run": {"learning_rate": 2e-3}},
-        "no distillation": {"run": {"distillation": 0}},
-        "rank 32": {"model": {"least_rank": 0}},
-        "rate 5e-4": {"run": {"learning_rate": 5e-4}},
-        "another seed": {"run": {"seed": 1}},
-        "dropout": {"run": {"dropout": True}},
-        "Chinese alone": {
-            "data": {"sources": chinese},
-            "run": {"tokens": chinese_tokens, "batch": 16},
-        },
-        "windows of 128": {"examples": {"window": 128}, "run": {"batch": 96}},
-        "the first run's mix": {
-            "data": {"sources": read_recipe(RECIPES / "default.toml").data.sources}
-        },
+        "reference": (Trial, {}),
+        "Muon for the adapter": (Muon, {}),
+        "four times the rate for the adapter's second factor": (FasterUp, {}),
+        "another seed": (Trial, {"run": {"seed": 1}}),
+        "lowest four layers frozen": (FrozenBottom, {}),
+        "constant rate, weights averaged": (Averaged, {"run": {"schedule": "constant"}}),
+        "twice the rate": (Trial, {"run": {"learning_rate": 1.4e-3}}),
+        "rank 8": (Trial, {"model": {"rank": 8}}),
+        "distillation": (Trial, {"run": {"distillation": 0.5}}),
+        "windows of 64": (Trial, {"examples": {"window": 64}, "run": {"batch": 16}}),
+        "all sources weighted alike": (Trial, {"data": {"sources": alike}}),
+        "Chinese alone, on its share": (
+            Trial,
+            {"data": {"sources": chinese}, "run": {"tokens": tokens, "batch": 2}},
+        ),
+        "bfloat16": (Trial, {"run": {"precision": "bfloat16"}}),
     }
 
 
-def changed(recipe: Recipe, *changes: dict[str, Any]) -> Recipe:
+def changed(recipe: Recipe, change: Change) -> Recipe:
     content = recipe.model_dump()
-    for change in changes:
-        for table, values in change.items():
-            content[table] |= values
+    for table, values in change.items():
+        content[table] |= values
     return validate_recipe(content, "a trial")
 
 
 def main() -> None:
-    default = read_recipe(RECIPES / "default-pruned.toml")
+    default = read_recipe(RECIPES / "default.toml")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus")
-    parser.add_argument("start", help="the model of recipes/default.toml")
+    parser.add_argument("--tokens", type=int, default=300_000)
+    parser.add_argument("--dev-windows", type=int, default=640)
     parser.add_argument("--only", nargs="+", choices=trials(default), default=trials(default))
-    parser.add_argument("--keep", type=Path, help="a folder for the models")
     options = parser.parse_args()
-    shared = {"data": {"root": options.corpus}, "run": {"evaluations": 1, "dev_windows": 1}}
-    reference = changed(default, REFERENCE, shared).model_copy(update={"start_from": options.start})
-    corpora, dev = load_corpora(reference.data), None
-    print("| Trial | ar | en | tr | zh | `base` | `medium` | `small` |\n" + "|---" * 8 + "|")
-    for name in options.only:
-        change = trials(default)[name]
-        recipe = changed(reference, change)
-        with tempfile.TemporaryDirectory() as scratch:
-            if dev is None:
-                whole = changed(reference, {"run": {"dev_windows": default.run.dev_windows}})
-                dev = Trainer(whole, *corpora, Path(scratch), lambda _: None).dev
-            folder = (options.keep or Path(scratch)) / name
-            folder.mkdir(parents=True)
+    budget = {"minutes": None, "tokens": options.tokens, "dev_windows": options.dev_windows}
+    reference = changed(default, {"data": {"root": options.corpus}, "run": budget})
+    corpora = load_corpora(reference.data)
+    print(f"{hardware()}\n\n| Trial | ar | en | tr | zh | `base` | `small` | Tokens/s |")
+    print("|---" * 8 + "|")
+    with tempfile.TemporaryDirectory() as scratch:
+        dev = Trial(reference, *corpora, Path(scratch), lambda _: None).dev
+        for name in options.only:
+            kind, change = trials(reference)[name]
+            recipe = changed(changed(reference, change), {"run": {"dev_windows": 1}})
             own = load_corpora(recipe.data) if "data" in change else corpora
-            trainer = Trainer(recipe, *own, folder, lambda _: None)
-            trainer.dev, trainer.state.best = dev, -1.0
-            trainer.run()
-        scores = trainer.state.history[-1]["dev_f1"]
-        means = [fmean(scores[size].values()) for size in ("base", "medium", "small")]
-        cells = " | ".join(f"{f1:.1f}" for f1 in (*scores["base"].values(), *means))
-        print(f"| {name} | {cells} |", flush=True)
+            trial = kind(recipe, *own, Path(scratch), lambda _: None)
+            trial.run()
+            f1 = dev_scores(trial.network, dev, 1.0).f1
+            means = [fmean(f1[size].values()) for size in ("base", "small")]
+            cells = " | ".join(f"{value:.1f}" for value in (*f1["base"].values(), *means))
+            rate = trial.state.tokens / trial.state.seconds
+            print(f"| {name} | {cells} | {rate:.0f} |", flush=True)
 
 
 if __name__ == "__main__":
