@@ -119,6 +119,13 @@ def test_adapting_keeps_the_best_on_dev_even_if_that_is_the_start(trained, recip
     assert virgule.Restorer(tmp_path).restore(BARE, "en") == WRITTEN
 
 
+def test_the_last_model_is_kept_on_request_even_if_worse(trained, recipe_for, tmp_path):
+    train(recipe_for(start_from=str(trained), learning_rate=1.0, keep="last"), tmp_path, print)
+    kept, start = (ModelConfig.load(folder).training for folder in (tmp_path, trained))
+    assert kept == history(tmp_path)[-1]
+    assert kept["dev_f1"]["base"]["en"] < start["dev_f1"]["base"]["en"]
+
+
 def test_the_window_in_use_can_outgrow_training_and_is_inherited(recipe_for, tmp_path):
     def with_window(window):
         recipe = recipe_for(500)

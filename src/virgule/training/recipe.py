@@ -102,6 +102,7 @@ class Run(_Table):
     seed: Annotated[int, Field(ge=0)] = 0
     evaluations: Count = 8
     dev_windows: Count = 320
+    keep: Literal["best", "last"] = "best"
     fit_decoding: bool = True
     checkpoint_seconds: Annotated[float, Field(ge=0)] = 120
     workers: Annotated[int, Field(ge=0)] | None = None

@@ -134,7 +134,7 @@ class Trainer:
             report(f"resuming at step {self.state.step}")
         write_atomically(folder / TOKENIZER_FILE, tokenizer.to_str().encode())
         self.batches = feed(self.sampler, recipe.run, self.state.step, self.device)
-        if parent and not self.state.history:
+        if parent and not self.state.history and recipe.run.keep == "best":
             # The starting point competes too, so adapting never hands back something worse.
             self._evaluate()
         report(f"training on {self.device} in {precision}")
@@ -164,7 +164,8 @@ class Trainer:
             self.report("exporting this kind of encoder through PyTorch, in float32")
             load_adapter(self.folder, self.network)
             export_traced(self.network, self.calibration[0][1], self.folder)
-        self.report(f"done: the best model, with dev F1 {state.best:.1f}, is in {self.folder}")
+        kept = self.settings.keep
+        self.report(f"done: the {kept} model, with dev F1 {state.best:.1f}, is in {self.folder}")
 
     def _step(self) -> None:
         state, settings = self.state, self.settings
@@ -230,7 +231,7 @@ class Trainer:
         self.report(f"{self._status()}, dev F1 {score:.1f} ({by_language})")
         state.history.append(record)
         state.loss_sum, state.accuracy_sum, state.loss_steps = 0.0, 0.0, 0
-        if score >= state.best:
+        if score >= state.best or self.settings.keep == "last":
             state.best = score
             ranges = self.network.input_ranges([batch for _, batch in self.calibration])
             config = replace(self.config, training=record)
