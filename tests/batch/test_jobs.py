@@ -136,12 +136,13 @@ def test_a_killed_job_resumes_with_no_row_lost_or_doubled(tmp_path, tiny_model):
     assert not list(output.rglob("*.partial"))
 
 
-def test_a_job_of_an_earlier_default_model_resumes(batch, tmp_path, tiny_model, monkeypatch):
+@pytest.mark.parametrize("digest", ["f4649009d10ba6d0c709daa6", "9830a480c6685fed0b340468"])
+def test_a_job_of_an_earlier_default_resumes(batch, tmp_path, tiny_model, monkeypatch, digest):
     shards, _ = batch("a.jsonl", '{"text": "we left"}\n' * 4)
     path = tmp_path / "out" / "_virgule" / "job.json"
     record = json.loads(path.read_text())
     del record["settings"]["density"], record["settings"]["device"]
-    record["settings"]["model"] = "f4649009d10ba6d0c709daa6"
+    record["settings"]["model"] = digest
     path.write_text(json.dumps(record))
     shards[1].unlink()
     with pytest.raises(InputError, match="differs in model"):
