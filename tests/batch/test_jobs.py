@@ -136,7 +136,9 @@ def test_a_killed_job_resumes_with_no_row_lost_or_doubled(tmp_path, tiny_model):
     assert not list(output.rglob("*.partial"))
 
 
-@pytest.mark.parametrize("digest", ["f4649009d10ba6d0c709daa6", "9830a480c6685fed0b340468"])
+@pytest.mark.parametrize(
+    "digest", ["f4649009d10ba6d0c709daa6", "9830a480c6685fed0b340468", "46d8552b47f0b5a2308c42e4"]
+)
 def test_a_job_of_an_earlier_default_resumes(batch, tmp_path, tiny_model, monkeypatch, digest):
     shards, _ = batch("a.jsonl", '{"text": "we left"}\n' * 4)
     path = tmp_path / "out" / "_virgule" / "job.json"

@@ -23,7 +23,11 @@ from virgule.storage import atomic_file, remove_partials, write_atomically
 FORMAT_VERSION = 1
 _BOOKS = "_virgule"
 # Digests of the default model in earlier releases, whose jobs go on with today's.
-_EARLIER_DEFAULT_MODELS = ("f4649009d10ba6d0c709daa6", "9830a480c6685fed0b340468")
+_EARLIER_DEFAULT_MODELS = (
+    "f4649009d10ba6d0c709daa6",
+    "9830a480c6685fed0b340468",
+    "46d8552b47f0b5a2308c42e4",
+)
 
 
 def report_path(output: Path) -> Path:
