@@ -39,6 +39,13 @@ def test_there_is_no_silence_inside_a_timed_chinese_word():
     np.testing.assert_array_equal(measured_gaps(words_of("我们走"), times), [0.0, 1.0, np.nan])
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("end", "start"), [(-1e308, 1e308), (np.inf, np.inf)])
+def test_absurd_times_give_no_gap_and_no_warning(end, start):
+    times = [Timing(range(0, 1), 0.0, end, True), Timing(range(2, 3), start, start, True)]
+    np.testing.assert_array_equal(measured_gaps(words_of("a b"), times), [np.nan, np.nan])
+
+
 def doubtful_recording(silence_at_ends, silence_elsewhere):
     """A model that is right about most words, and can only guess at the rest."""
     draw = random.Random(0)

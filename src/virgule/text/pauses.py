@@ -43,7 +43,8 @@ def measured_gaps(words: Sequence[Word], times: Sequence[Timing]) -> NDArray[np.
     owner = np.searchsorted(firsts, offsets, side="right") - 1
     is_timed = (owner >= 0) & (offsets < stops[owner])
     # Inside one timed word, such as a Chinese word of two characters, there is no silence.
-    between = np.where(owner[1:] == owner[:-1], 0.0, starts[owner[1:]] - ends[owner[:-1]])
+    with np.errstate(over="ignore", invalid="ignore"):
+        between = np.where(owner[1:] == owner[:-1], 0.0, starts[owner[1:]] - ends[owner[:-1]])
     gaps[:-1] = np.where(is_timed[1:] & is_timed[:-1], between, np.nan)
     return np.where(np.isfinite(gaps), np.maximum(gaps, 0.0), np.nan)
 
