@@ -116,7 +116,7 @@ class Pipeline:
         return np.vstack([np.zeros((start, COLUMNS), np.float32), scores]) if start else scores
 
     def _biases(self, language: Language) -> list[float]:
-        biases = self.traits.biases.get(language.code, [self.traits.decoding.mark_bias] * 3)
+        biases = self.traits.biases.get(language.code, self.traits.decoding.usual_biases)
         return [self._density * bias for bias in biases]
 
 

@@ -73,9 +73,6 @@ class ModelConfig:
     def columns(self) -> int:
         return sum(map(len, self.labels.values()))
 
-    def biases_for(self, code: str) -> list[float]:
-        return self.biases.get(code, [self.decoding.mark_bias] * 3)
-
     def save(self, folder: Path) -> None:
         content = {"format_version": FORMAT_VERSION, **asdict(self)}
         write_atomically(folder / CONFIG_FILE, (json.dumps(content, indent=2) + "\n").encode())

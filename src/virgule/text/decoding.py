@@ -32,3 +32,8 @@ class Decoding:
     A clause of a sentence that has its capital and its stop is edited only if the log odds of
     the model's edits add up to this. At 0, every such clause is treated as bare text.
     """
+
+    @property
+    def usual_biases(self) -> list[float]:
+        """For a comma, a period and a question mark, in a language that has none of its own."""
+        return [self.mark_bias] * 3

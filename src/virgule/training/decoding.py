@@ -38,7 +38,7 @@ def fit_decoding(config: ModelConfig, words: Mapping[str, DevWords]) -> ModelCon
         )
         truth = found.coarse_marks
         fitted = [kind for kind in (1, 2, 3) if (truth == kind).sum() >= _LEAST_MARKS]
-        start = config.biases_for(code)
+        start = config.biases.get(code, config.decoding.usual_biases)
         biases[code] = _biases(pooled, truth.repeat(len(temperatures)), start, fitted)
     return replace(config, temperatures=temperatures, biases=biases)
 
