@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import mean
 
 import regex
+from measure import print_row
 
 from virgule.corpora import read_documents
 from virgule.text.detect import Stretch, find_stretches
@@ -40,7 +41,7 @@ def is_in(stretch: Stretch, code: str) -> bool:
     return _TWINS.get(stretch.language.code, stretch.language.code) == _TWINS.get(code, code)
 
 
-def single_language_row(sampler: Sampler, length: int, samples: int) -> str:
+def single_language_row(sampler: Sampler, length: int, samples: int) -> list[str]:
     found = [
         (code, find_stretches(sampler.draw(code, length)))
         for code in sampler.sources
@@ -61,7 +62,7 @@ def single_language_row(sampler: Sampler, length: int, samples: int) -> str:
             if code not in ("tr", "az")
         ),
     ]
-    return f"| {length} | " + " | ".join(f"{share:.1%}" for share in shares) + " |"
+    return [str(length), *(f"{share:.1%}" for share in shares)]
 
 
 def mixed_share(sampler: Sampler, length: int, separator: str, samples: int) -> float:
@@ -85,19 +86,19 @@ def main() -> None:
     parser.add_argument("--samples", type=int, default=40, help="of each language and length")
     options = parser.parse_args()
     sampler = Sampler(options.corpus, options.split)
-    print(
-        f"| Words | Right, mean of {len(sampler.sources)} languages | English | Turkish "
-        "| Called unsure | Wrong and sure | Turkish letter rules on another language |"
-    )
-    print("|---" * 7 + "|")
+    right = (f"Right, mean of {len(sampler.sources)} languages", "English", "Turkish")
+    wrong = ("Called unsure", "Wrong and sure", "Turkish letter rules on another language")
+    print_row("Words", *right, *wrong, heading=True)
     for length in (1, 2, 3, 6, 12):
-        print(single_language_row(sampler, length, options.samples), flush=True)
-    print(single_language_row(sampler, 500, max(options.samples // 10, 1)))
-    print("\n| Words in each part | Right, in paragraphs | In lines | Run together |")
-    print("|---" * 4 + "|")
+        print_row(*single_language_row(sampler, length, options.samples))
+    print_row(*single_language_row(sampler, 500, max(options.samples // 10, 1)))
+    print()
+    print_row(
+        "Words in each part", "Right, in paragraphs", "In lines", "Run together", heading=True
+    )
     for length in (10, 25, 60):
         shares = (mixed_share(sampler, length, gap, 2) for gap in ("\n\n", "\n", " "))
-        print(f"| {length} | " + " | ".join(f"{share:.1%}" for share in shares) + " |")
+        print_row(length, *(f"{share:.1%}" for share in shares))
     for length, count in ((10, 2000), (20_000, 1)):
         texts = [sampler.draw("en", length) for _ in range(count)]
         started = time.process_time()

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from measure import bare_words, hardware
+from measure import bare_words, hardware, print_row
 
 import virgule
 from virgule.text.detect import find_stretches
@@ -46,9 +46,9 @@ def main() -> None:
         "Detecting the language": lambda: find_stretches(text),
     }
     print(f"{hardware()}; {len(bare):,} words take {whole:.1f} s on one thread\n")
-    print("| Step | Added time |\n|---|---|")
+    print_row("Step", "Added time", heading=True)
     for name, step in steps.items():
-        print(f"| {name} | {processor_seconds(step) / whole:.1%} |")
+        print_row(name, f"{processor_seconds(step) / whole:.1%}")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from measure import bare_words, hardware, run_command
+from measure import bare_words, hardware, print_row, run_command
 
 
 def main() -> None:
@@ -25,12 +25,12 @@ def main() -> None:
     measure(10)  # Builds the model, if it is not in the cache.
     start_seconds, start_megabytes = measure(10)
     print(f"Size `{arguments.size}` on {hardware()}\n")
-    print("| Words | Seconds | Words a second, after the start | Peak MB | Bytes a word |")
-    print("|---|---|---|---|---|")
+    titles = ("Words", "Seconds", "Words a second, after the start", "Peak MB", "Bytes a word")
+    print_row(*titles, heading=True)
     for count in (arguments.words // 10, arguments.words):
         seconds, megabytes = measure(count)
         rate, size = count / (seconds - start_seconds), 1e6 * (megabytes - start_megabytes) / count
-        print(f"| {count:,} | {seconds:.0f} | {rate:,.0f} | {megabytes:,.0f} | {size:,.0f} |")
+        print_row(*(f"{value:,.0f}" for value in (count, seconds, rate, megabytes, size)))
 
 
 if __name__ == "__main__":

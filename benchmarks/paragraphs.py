@@ -9,6 +9,8 @@ from itertools import accumulate
 from pathlib import Path
 from statistics import mean
 
+from measure import print_row
+
 import virgule
 from virgule.corpora import read_documents
 from virgule.text.bare import Stripping, strip_text
@@ -103,8 +105,8 @@ def main() -> None:
     parser.add_argument("--threads", type=int)
     options = parser.parse_args()
     restorer = virgule.Restorer(options.model, threads=options.threads)
-    print("| Text | True breaks | Found | F1 | F1, every fifth | Pk | Pk, every fifth |")
-    print("|---" * 7 + "|")
+    measures = ("F1", "F1, every fifth", "Pk", "Pk, every fifth")
+    print_row("Text", "True breaks", "Found", *measures, heading=True)
     for path in options.references:
         documents = openings(path, options.words, options.longest)
         pairs = [compare(restorer, lines) for lines in documents]
@@ -114,7 +116,7 @@ def main() -> None:
         counts = sum(len(text.true) for text in ours), sum(len(text.found) for text in ours)
         scores = (f"{score:.1f}" for score in (f1(ours), f1(fifths), pk(ours), pk(fifths)))
         name = f"{path.parent.name}/{path.name.partition('.')[0]}"
-        print("| " + " | ".join([name, *map(str, counts), *scores]) + " |", flush=True)
+        print_row(name, *counts, *scores)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import mean
 
 import regex
+from measure import print_row
 
 import virgule
 from virgule.corpora import read_text
@@ -77,7 +78,7 @@ def main() -> None:
     options = parser.parse_args()
     warnings.simplefilter("ignore", virgule.UntrainedLanguageWarning)
     restorer = virgule.Restorer(options.model, threads=options.threads)
-    print("| Source | Marks | With times | Sentence ends | With times |\n" + "|---" * 5 + "|")
+    print_row("Source", "Marks", "With times", "Sentence ends", "With times", heading=True)
     rows = []
     for path in sorted(options.folder.glob(f"*.{options.split}.jsonl.gz")):
         lang = path.name.partition("-")[0].replace("pcm", "en")
@@ -89,12 +90,12 @@ def main() -> None:
                 found += [(mark_after(words[index][0]), marks[index]) for index in scored]
         without, timed = f1_scores(pairs[False]), f1_scores(pairs[True])
         rows.append((without[0], timed[0], without[1], timed[1]))
-        _print_row(path.name.partition(".")[0], rows[-1])
-    _print_row("mean", tuple(map(mean, zip(*rows, strict=True))))
+        print_scores(path.name.partition(".")[0], rows[-1])
+    print_scores("mean", tuple(map(mean, zip(*rows, strict=True))))
 
 
-def _print_row(name: str, scores: tuple[float, ...]) -> None:
-    print(f"| {name} | " + " | ".join(f"{score:.1f}" for score in scores) + " |", flush=True)
+def print_scores(name: str, scores: tuple[float, ...]) -> None:
+    print_row(name, *(f"{score:.1f}" for score in scores))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import transformers
 from matplotlib.figure import Figure
-from measure import hardware
+from measure import hardware, print_row
 
 import virgule
 from virgule.corpora import read_text
@@ -91,21 +91,12 @@ def cell(comparisons: Iterable[Comparison]) -> str:
     return "{:.2f} / {:.2f}".format(*scores(comparisons))
 
 
-def row(*cells: object, heads: bool = False) -> None:
-    print(
-        "|",
-        " | ".join(map(str, cells)),
-        "|" + ("\n" + "|---" * len(cells) + "|") * heads,
-        flush=True,
-    )
-
-
 def by_size(groups: dict[str, list[Reference]]) -> None:
     def show(title: str, found: list[list[Comparison]]) -> None:
-        row(title, *map(cell, found), cell(each for group in found for each in group))
+        print_row(title, *map(cell, found), cell(each for group in found for each in group))
 
     trials, tagger = Trials(DEFAULT_MASKED_MODEL), virgule.Restorer()
-    row("", *SIZES, "all", heads=True)
+    print_row("", *SIZES, "all", heading=True)
     for name, options in CANDIDATES.items():
         for rules in (True, False):
             found = [trials.run(group, rules=rules, **options) for group in groups.values()]
@@ -120,7 +111,7 @@ def by_alpha(references: list[Reference], plot: Path) -> None:
         for name, options in CANDIDATES.items()
         for rules in (True, False)
     }
-    row("α", "Core-seconds", *settings, heads=True)
+    print_row("α", "Core-seconds", *settings, heading=True)
     times, points = [], {name: [] for name in settings}
     for alpha in ALPHAS:
         trials.model = Remembering(trials.model.model)
@@ -128,7 +119,7 @@ def by_alpha(references: list[Reference], plot: Path) -> None:
         times.append(trials.model.seconds)
         for name, comparisons in found.items():
             points[name].append(scores(comparisons))
-        row(alpha, f"{times[-1]:.0f}", *map(cell, found.values()))
+        print_row(alpha, f"{times[-1]:.0f}", *map(cell, found.values()))
     plot_alphas(times, points, plot)
 
 
@@ -148,15 +139,17 @@ def plot_alphas(
 
 
 def by_model(references: list[Reference]) -> None:
-    row("Model", *CANDIDATES, heads=True)
+    print_row("Model", *CANDIDATES, heading=True)
     for name in MODELS:
         try:
             trials = Trials(name)
         except virgule.ModelError:
-            row(name, *["cannot be loaded"] * len(CANDIDATES))
+            print_row(name, *["cannot be loaded"] * len(CANDIDATES))
         else:
-            row(name, *(cell(trials.run(references, **options)) for options in CANDIDATES.values()))
-    row("Virgule's tagger", cell(compare_restorer(references, virgule.Restorer())), "")
+            print_row(
+                name, *(cell(trials.run(references, **options)) for options in CANDIDATES.values())
+            )
+    print_row("Virgule's tagger", cell(compare_restorer(references, virgule.Restorer())), "")
 
 
 def against_pipeline(references: list[Reference]) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import mean
 
 import srt
+from measure import print_row
 
 import virgule
 
@@ -54,7 +55,7 @@ def main() -> None:
     options = parser.parse_args()
     warnings.simplefilter("ignore", virgule.UntrainedLanguageWarning)
     restorer = virgule.Restorer(threads=options.threads)
-    print("| " + " | ".join(_COLUMNS) + " |\n" + "|---" * len(_COLUMNS) + "|")
+    print_row(*_COLUMNS, heading=True)
     for path in sorted(options.folder.glob(f"*.{options.split}.jsonl.gz")):
         lang = path.name.partition("-")[0].replace("pcm", "en")
         cues, unpaced = [], []
@@ -63,7 +64,7 @@ def main() -> None:
             cues += srt.parse(transcript.render("srt"))
             layout = virgule.CueLayout(reading_speed=1000)
             unpaced += srt.parse(transcript.render("srt", layout=layout))
-        row = (
+        print_row(
             path.name.partition(".")[0],
             len(cues),
             f"{share_too_fast(unpaced):.0%}",
@@ -72,7 +73,6 @@ def main() -> None:
             f"{min(map(seconds, cues)):.2f}",
             f"{mean(not cue.content[-1].isalnum() for cue in cues):.0%}",
         )
-        print("| " + " | ".join(map(str, row)) + " |", flush=True)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from measure import bare_words, hardware, rows_of, seconds_of
+from measure import bare_words, hardware, print_row, rows_of, seconds_of
 
 from virgule.batch.job import Job
 from virgule.batch.worker import Worker
@@ -42,10 +42,10 @@ def main() -> None:
             for name, length in files.items():
                 seconds[length].append(seconds_of(partial(restore, name)))
     print(f"{hardware()}; {options.threads} threads, language detected, start-up left out\n")
-    print("| Words in a row | Words/s | Of one long text's rate |\n|---|---|---|")
+    print_row("Words in a row", "Words/s", "Of one long text's rate", heading=True)
     for length, times in seconds.items():
         share = median(seconds[len(words)]) / median(times)
-        print(f"| {length:,} | {len(words) / median(times):,.0f} | {share:.0%} |")
+        print_row(f"{length:,}", f"{len(words) / median(times):,.0f}", f"{share:.0%}")
 
 
 if __name__ == "__main__":

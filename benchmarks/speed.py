@@ -45,10 +45,10 @@ def baseline() -> Callable[[list[str]], None]:
     return run
 
 
-def word_rates(words: list[str], sizes: list[str] | None = None) -> dict[str, float]:
+def word_rates(words: list[str], sizes: list[str]) -> dict[str, float]:
     """Words a second for the baseline and for each size."""
     engines = {"baseline": (baseline(), words[: 4 * _BASELINE_WINDOW])}
-    for size in sizes or SIZES:
+    for size in sizes:
         restore = virgule.Restorer(size=size).restore
         engines[size] = (lambda some, run=restore: run(" ".join(some)), words[:_SAMPLE_WORDS])
     for run, sample in engines.values():
@@ -61,7 +61,7 @@ def word_rates(words: list[str], sizes: list[str] | None = None) -> dict[str, fl
     return {name: median(found) for name, found in rates.items()}
 
 
-def command_cost(words: list[str], size: str, runs: int = 1) -> tuple[float, float]:
+def command_cost(words: list[str], size: str, runs: int) -> tuple[float, float]:
     """The median seconds and peak megabytes of `virgule restore` on these words."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "text.txt"
@@ -89,30 +89,14 @@ def compare_sizes(words: list[str], sizes: list[str]) -> None:
     print(f"\n`--help` takes {median(run_command('--help')[0] for _ in range(_STARTS)):.2f} s.")
 
 
-def compare_lengths(words: list[str], size: str) -> None:
-    start, _ = command_cost(words[:10], size, _STARTS)
-    print_row(f"Words, `{size}`", "Time", "Words/s after the start", "Peak memory", heading=True)
-    for count in (len(words) // 10, len(words)):
-        seconds, peak = command_cost(words[:count], size)
-        rate = count / (seconds - start)
-        print_row(f"{count:,}", f"{seconds:.1f} s", f"{rate:,.0f}", f"{peak:.0f} MB")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reference", type=Path, help="English text, as for `virgule evaluate`")
     parser.add_argument("--sizes", nargs="+", choices=list(SIZES))
-    parser.add_argument(
-        "--length", type=int, help="instead, time this many words against a tenth of them"
-    )
     options = parser.parse_args()
-    words = bare_words(options.reference, options.length or _SAMPLE_WORDS)
+    words = bare_words(options.reference, _SAMPLE_WORDS)
     print(f"{hardware()}\n")
-    if options.length:
-        for size in options.sizes or [DEFAULT_SIZE]:
-            compare_lengths(words, size)
-    else:
-        compare_sizes(words, options.sizes or list(SIZES))
+    compare_sizes(words, options.sizes or list(SIZES))
 
 
 if __name__ == "__main__":

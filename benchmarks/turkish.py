@@ -9,7 +9,7 @@ import numpy as np
 import onnx
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, ScalarFormatter
-from measure import hardware
+from measure import hardware, print_row
 
 import virgule
 from virgule.evaluation.comparison import Comparison
@@ -100,15 +100,12 @@ def main() -> None:
     models = {folder.name: (folder, "base") for folder in options.models}
     models |= {f"Virgule {size}": (SIZES[size].folder, size) for size in options.sizes}
     print(f"{hardware()}; the time is scaled from {2 * len(split)} documents")
-    print(
-        "| Model | Task | Micro | Macro | Micro with none | Macro with none | Million parameters "
-        "| Seconds for 1,000 |\n" + "|---" * 8 + "|"
-    )
+    means = ("Micro", "Macro", "Micro with none", "Macro with none")
+    print_row("Model", "Task", *means, "Million parameters", "Seconds for 1,000", heading=True)
     points = []
     for name, (folder, size) in models.items():
         for task, f1, count, seconds in measure(folder, size, split, glued):
-            cells = [name, task, *(f"{value:.1f}" for value in (*f1, count / 1e6, seconds))]
-            print(f"| {' | '.join(cells)} |", flush=True)
+            print_row(name, task, *(f"{value:.1f}" for value in (*f1, count / 1e6, seconds)))
             points.append((name, task, seconds, f1[1]))
     plot(points, options.plot)
 
