@@ -76,7 +76,16 @@ def test_a_console_log_keeps_its_other_lines(restored):
 
 
 @pytest.mark.parametrize(
-    "times", ["{}.0 {}.5", "[{}.00 - {}.50]", "({}.0s, {}.5s):", "00:00:0{}.000 – 00:00:0{}.500"]
+    "times",
+    [
+        "{}.0 {}.5",
+        "[{}.00 - {}.50]",
+        "({}.0s, {}.5s):",
+        "00:00:0{}.000 – 00:00:0{}.500",
+        "{}.00\u00a0-\u00a0{}.50:\u00a0",
+        "  {}.00  ->   {}.50",
+        "\x1b[32m{}.00 - {}.50:",
+    ],
 )
 def test_times_as_a_users_own_script_prints_them(restored, times):
     lines = f"{times.format(0, 2)} {{}}\n{times.format(3, 6)} {{}}\n"

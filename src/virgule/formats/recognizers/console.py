@@ -12,15 +12,16 @@ from virgule.speech.excerpt import Excerpt
 from virgule.speech.speech import Speech
 from virgule.text.lines import split_lines
 
+_COLOUR = r"\x1b\[[0-9;]*m"
 # whisper.cpp puts two spaces of its own before a segment, which then brings a third.
-_SEGMENT = regex.compile(
-    rf"(?:\s|\x1b\[[0-9;]*m)*+\[({CLOCK})s?\s?--?>\s?({CLOCK})s?\]\s{{0,2}}(.*)"
-)
+_SEGMENT = regex.compile(rf"(?:\s|{_COLOUR})*+\[({CLOCK})s?\s?--?>\s?({CLOCK})s?\]\s{{0,2}}(.*)")
 # Whole numbers would as likely be years or pages, and tabs make a table.
 _EXACT = rf"(?=[0-9]+[.,:][0-9]){CLOCK}"
+_SPACE = r"\p{Zs}"
 _LOOSE_SEGMENT = regex.compile(
-    rf" *+[\[(]?({_EXACT})s?(?: ?(?:--?>|[\-–—→]) ?|,? ++)({_EXACT})s?(?:[\])]:?|:(?= |$)|(?= |$))"
-    r" ?(.*)"
+    rf"(?:{_SPACE}|{_COLOUR})*+[\[(]?({_EXACT})s?"
+    rf"(?:{_SPACE}*+(?:--?>|[\-–—→]){_SPACE}*+|,?{_SPACE}++)"
+    rf"({_EXACT})s?(?:[\])]:?|:?(?={_SPACE}|$)){_SPACE}?(.*)"
 )
 _LOG = regex.compile(
     r"\s*+(?:Detect(?:ing|ed) language|(?:[a-z]++_\w++|main) *:|.*Warning|warnings\.)"
