@@ -27,7 +27,7 @@ class Restorer:
 
     Args:
         model: A folder or a hub id; None for the engine's default model.
-        size: `small`, `medium` or `base`, or a size that `model` has.
+        size: `small`, `medium`, `base` or `large`, or a size that `model` has.
         threads: How many to use on one long text; all cores by default.
         engine: `tagger`, `pdts`, or a `PDTS` with its options.
         density: Above 1 for more marks, below 1 for fewer; it multiplies the odds of each.

@@ -28,6 +28,7 @@ SIZES: dict[str, ShippedModel] = {
     "small": ShippedModel(_HERE / "default", "small", 1125),
     "medium": ShippedModel(_HERE / "default", "medium", 1125),
     "base": ShippedModel(_HERE / "default", "base", 1125),
+    "large": ShippedModel(_HERE / "large", "large", 2254),
 }
 """The sizes that the package has."""
 DEFAULT_MODEL = SIZES[DEFAULT_SIZE].folder
