@@ -1,10 +1,9 @@
 """Time and memory of `virgule restore` on one very long paragraph, and on a tenth of it."""
 
 import argparse
-import tempfile
 from pathlib import Path
 
-from measure import bare_words, hardware, print_row, run_command
+from measure import bare_words, hardware, print_row, restore_cost
 
 
 def main() -> None:
@@ -17,10 +16,7 @@ def main() -> None:
     model = ["--size", arguments.size, *(["--model", arguments.model] if arguments.model else [])]
 
     def measure(count: int) -> tuple[float, float]:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "paragraph.txt")
-            path.write_text(" ".join(bare_words(arguments.reference, count)), encoding="utf-8")
-            return run_command("restore", path, *model)
+        return restore_cost(bare_words(arguments.reference, count), *model)
 
     measure(10)  # Builds the model, if it is not in the cache.
     start_seconds, start_megabytes = measure(10)

@@ -4,6 +4,7 @@ import os
 import platform
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from itertools import cycle, islice
@@ -62,3 +63,11 @@ def run_command(*arguments: str | Path) -> tuple[float, float]:
     if process.wait():
         raise SystemExit(f"virgule {arguments[0]} failed")
     return time.perf_counter() - started, peak
+
+
+def restore_cost(words: list[str], *options: str) -> tuple[float, float]:
+    """Seconds and peak megabytes of `virgule restore` on these words, as one paragraph."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "text.txt")
+        path.write_text(" ".join(words), encoding="utf-8")
+        return run_command("restore", path, *options)

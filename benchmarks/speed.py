@@ -1,12 +1,11 @@
 """Each size's speed against the baseline, and its start-up. Needs the `train` extra."""
 
 import argparse
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-from measure import bare_words, hardware, print_row, rows_of, run_command, seconds_of
+from measure import bare_words, hardware, print_row, restore_cost, rows_of, run_command, seconds_of
 
 import virgule
 from virgule.models.config import ModelConfig
@@ -50,7 +49,7 @@ def word_rates(words: list[str], sizes: list[str]) -> dict[str, float]:
     engines = {"baseline": (baseline(), words[: 4 * _BASELINE_WINDOW])}
     for size in sizes:
         restore = virgule.Restorer(size=size).restore
-        engines[size] = (lambda some, run=restore: run(" ".join(some)), words[:_SAMPLE_WORDS])
+        engines[size] = (lambda some, run=restore: run(" ".join(some)), words)
     for run, sample in engines.values():
         run(sample[:_BASELINE_WINDOW])
     rates: dict[str, list[float]] = {name: [] for name in engines}
@@ -61,12 +60,9 @@ def word_rates(words: list[str], sizes: list[str]) -> dict[str, float]:
     return {name: median(found) for name, found in rates.items()}
 
 
-def command_cost(words: list[str], size: str, runs: int) -> tuple[float, float]:
-    """The median seconds and peak megabytes of `virgule restore` on these words."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "text.txt"
-        path.write_text(" ".join(words), encoding="utf-8")
-        costs = [run_command("restore", path, "--size", size) for _ in range(runs)]
+def start_cost(words: list[str], size: str) -> tuple[float, float]:
+    """The median seconds and peak megabytes of `virgule restore` on ten of the words."""
+    costs = [restore_cost(words[:10], "--size", size) for _ in range(_STARTS)]
     seconds, peaks = zip(*costs, strict=True)
     return median(seconds), median(peaks)
 
@@ -77,7 +73,7 @@ def compare_sizes(words: list[str], sizes: list[str]) -> None:
     print_row("", *titles, heading=True)
     print_row("baseline", f"{rates['baseline']:,.0f}", "", "", "", "")
     for size in sizes:
-        seconds, peak = command_cost(words[:10], size, _STARTS)
+        seconds, peak = start_cost(words, size)
         print_row(
             f"`{size}`",
             f"{rates[size]:,.0f}",
