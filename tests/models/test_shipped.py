@@ -37,7 +37,7 @@ def test_the_recipe_gives_the_shipped_configuration(size):
     assert settings["languages"] == sorted(taught)
 
 
-@sizes_with_a_recipe
+@pytest.mark.parametrize("size", SIZES)
 def test_the_languages_that_warn_are_those_that_score_under_60(size):
     page = (ROOT / "docs" / "languages.md").read_text(encoding="utf-8")
     column = re.findall(r"`(\w+)`", re.search(r"^\| Marks / case .*", page, re.M)[0]).index(size)
@@ -45,4 +45,5 @@ def test_the_languages_that_warn_are_those_that_score_under_60(size):
     marks = {code: float(cells.split("|")[column].split("/")[0]) for code, cells in rows}
     settings = settings_of(size)
     assert sorted(marks) == settings["languages"]
-    assert sorted(code for code, f1 in marks.items() if f1 < 60) == settings["weak_languages"]
+    weak = sorted(code for code, f1 in marks.items() if f1 < 60)
+    assert weak == settings["weak_languages"][SIZES[size].head]

@@ -46,7 +46,7 @@ class Tagger:
         return Traits(
             "the tagger",
             languages=tuple(config.languages),
-            weak_languages=tuple(config.weak_languages),
+            weak_languages=self.model.weak_languages,
             sizes=tuple(config.depths),
             labels=frozenset(_LABELS_OF_TASK.get(config.task, config.labels)),
             decoding=config.decoding,

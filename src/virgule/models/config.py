@@ -66,8 +66,8 @@ class ModelConfig:
     )
     """For each language, how much a comma, a period and a question mark weigh against no mark."""
     decoding: Decoding = field(default_factory=Decoding)
-    weak_languages: list[str] = field(default_factory=list)
-    """Those of `languages` that score so low that they warn as an untrained language does."""
+    weak_languages: dict[str, list[str]] = field(default_factory=dict)
+    """For each size, the languages that score so low that they warn as an untrained one does."""
 
     @property
     def columns(self) -> int:

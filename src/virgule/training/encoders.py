@@ -75,7 +75,11 @@ def load_encoder(
     config = replace(
         config,
         languages=sorted({*config.languages, *taught}),
-        weak_languages=[code for code in config.weak_languages if code not in taught],
+        weak_languages={
+            size: [code for code in codes if code not in taught]
+            for size, codes in config.weak_languages.items()
+            if size in config.depths
+        },
         window=window,
     )
     return encoder.network, encoder.tokenizer, config
