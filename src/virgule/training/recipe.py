@@ -104,6 +104,7 @@ class Run(_Table):
     weight_decay: Size = 0.0
     clip: Size = 1.0
     dropout: bool = False
+    frozen_layers: Annotated[int, Field(ge=0)] = 0
     comma_weight: Positive = 1.0
     distillation: Share = 0.0
     teacher: str | None = None

@@ -35,6 +35,7 @@ from virgule.training.devscore import dev_scores, dev_summary
 from virgule.training.encoders import load_encoder
 from virgule.training.examples import Example, Sampler
 from virgule.training.feed import feed
+from virgule.training.freezing import frozen, lowest_weights
 from virgule.training.hardware import (
     allow_many_shapes,
     choose_device,
@@ -103,6 +104,8 @@ class Trainer:
         precision = choose_precision(recipe.run.precision, self.device, frozen=self.config.rank > 0)
         dtype = float_type(precision, self.device)
         self.network = Network(encoder, self.config, dtype).to(self.device)
+        # Refused now, before a checkpoint ties the folder to these settings.
+        lowest_weights(encoder, recipe.run.frozen_layers)
         teacher = recipe.run.teacher
         self.teacher = load_teacher(teacher, tokenizer, self.device, dtype) if teacher else None
         # A paper's task is left to its classifier alone.
@@ -195,7 +198,8 @@ class Trainer:
         self.network.encoder.train(settings.dropout)
         # cuDNN gives an LSTM's gradient only in training mode; the heads have no dropout.
         self.network.heads.train()
-        scores = self.network(batch)
+        with frozen(lowest_weights(self.network.encoder, settings.frozen_layers)):
+            scores = self.network(batch)
         self.network.eval()
         teacher = self.teacher
         taught = teacher(batch)[teacher.deepest] if teacher else scores[self.network.deepest]
