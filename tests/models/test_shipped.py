@@ -6,11 +6,12 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from safetensors.numpy import load_file
 
 from virgule.models.sizes import SIZES
 
 ROOT = Path(__file__).parents[2]
-sizes_with_a_recipe = pytest.mark.parametrize("size", ["base", "large"])
+sizes_with_a_recipe = pytest.mark.parametrize("size", ["small", "base", "large"])
 
 
 def settings_of(size):
@@ -35,6 +36,15 @@ def test_the_recipe_gives_the_shipped_configuration(size):
         assert settings[key] == model[key]
     taught = {source["lang"] for source in recipe("sources")["data"]["sources"]}
     assert settings["languages"] == sorted(taught)
+
+
+def test_small_is_pruned_as_its_recipe_says():
+    prune = recipe("small")["prune"]
+    tensors = load_file(SIZES["small"].folder / "adapter.safetensors")
+    kept = [len(channels) for name, channels in tensors.items() if name.endswith(".kept_inputs")]
+    assert settings_of("small")["depths"] == prune["depths"]
+    widths = [64 * prune["heads"], prune["neurons"]] * prune["depths"]["small"]
+    assert sorted(kept) == sorted(widths)
 
 
 @pytest.mark.parametrize("size", SIZES)

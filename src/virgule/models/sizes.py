@@ -25,7 +25,7 @@ class ShippedModel:
 
 _HERE = Path(__file__).parent
 SIZES: dict[str, ShippedModel] = {
-    "small": ShippedModel(_HERE / "default", "small", 1125),
+    "small": ShippedModel(_HERE / "small", "small", 1125),
     "medium": ShippedModel(_HERE / "default", "medium", 1125),
     "base": ShippedModel(_HERE / "default", "base", 1125),
     "large": ShippedModel(_HERE / "large", "large", 2254),
