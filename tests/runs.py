@@ -27,5 +27,5 @@ def assert_onnx_matches_pytorch(recipe, folder, built, scratch):
     batch = Batch.of([example], 0, torch.device("cpu"))
     positions = batch.positions[: len(example.targets)].numpy()
     for size, expected in trainer.network(batch).items():
-        scores = virgule.Restorer(built, size).engine.model.run(example.ids, positions)
+        scores = virgule.Restorer(built, size).engine.model.run([example.ids], positions)
         np.testing.assert_allclose(scores, expected.detach()[: len(positions)], atol=2e-3)

@@ -43,6 +43,18 @@ def is_edited_form(source, output):
     return not damage(source, output, "any")
 
 
+def assert_windows_do_not_touch(model, vocabulary=20):
+    """Windows that share a call get, bit for bit, the scores that each gets alone."""
+    random = np.random.default_rng(0)
+    for count, length in ((2, 3), (7, 5), (3, 13), (2, 24)):
+        windows = random.integers(5, vocabulary, (count, length)).tolist()
+        words = np.array([[token, token, token + 1] for token in range(1, length - 1)])
+        alone = np.vstack([model.run([window], words) for window in windows])
+        together = model.run(windows, np.vstack([words + n * length for n in range(count)]))
+        assert np.ptp(alone, axis=0).any()
+        np.testing.assert_array_equal(together, alone)
+
+
 class Script(Tagger):
     """Stands in for the model's scores: each named word gets its labels, and others none."""
 

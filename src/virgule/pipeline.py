@@ -1,7 +1,8 @@
 """The one way from words to choices and edits, for whole texts and streams alike."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,6 +47,19 @@ class Context:
     """The measured seconds of silence after each word."""
 
 
+@dataclass(frozen=True)
+class _Unscored:
+    """Words that are ready for the engine."""
+
+    context: Context
+    source: list[Word]
+    plain: list[Word]
+    is_reversed: bool
+    replaces: bool
+    pauses: NDArray[np.float64] | None
+    passages: list[Passage]
+
+
 class Pipeline:
     """An engine with the options of one restoration."""
 
@@ -73,21 +87,45 @@ class Pipeline:
         self, words: Sequence[Word], context: Context, progress: Progress = no_progress
     ) -> Draft:
         """Scores the words and runs every step. If the last does not close, more may follow it."""
+        return self.decide_each([(words, context)], progress)[0]
+
+    def decide_each(
+        self, texts: Iterable[tuple[Sequence[Word], Context]], progress: Progress = no_progress
+    ) -> list[Draft]:
+        """What `decide` gives for each of these texts. Short ones are scored faster together."""
+        prepared = [self._prepare(words, context) for words, context in texts]
+        progress(0)
+        return list(map(self._settle, prepared, self._score(prepared, progress)))
+
+    def _prepare(self, words: Sequence[Word], context: Context) -> _Unscored:
         traits, source = self.traits, [*context.words, *words]
         is_reversed = has_leading_marks(source)
         replaces = self.options.replace and not is_reversed
         known = traits.languages if "case" in traits.labels else ()
         plain = unwritten(source, traits.lexicon, marks=replaces, known=known)
-        choices = [*context.choices, *(Choice() for _ in words)]
-        progress(0)
-        scores = self._score(plain, context, progress)
-        draft = Draft(source, plain, scores, choices, len(context.words), replaces)
+        pauses = None if traits.decides else context.pauses
+        passages = list(_passages(plain, context, pauses))
+        return _Unscored(context, source, plain, is_reversed, replaces, pauses, passages)
+
+    def _score(self, texts: Sequence[_Unscored], progress: Progress) -> list[Scores]:
+        if self.traits.decides:
+            # It would weigh one text's marks against another's.
+            return [self.engine.score(text.passages, progress) for text in texts]
+        scores = self.engine.score([each for text in texts for each in text.passages], progress)
+        counts = (len(text.plain) - len(text.context.words) for text in texts)
+        return [scores[start:stop] for start, stop in pairwise(accumulate(counts, initial=0))]
+
+    def _settle(self, text: _Unscored, scores: Scores) -> Draft:
+        traits, context, plain, replaces = self.traits, text.context, text.plain, text.replaces
+        start, scores = len(context.words), _weigh_context(text, scores)
+        choices = [*context.choices, *(Choice() for _ in plain[start:])]
+        draft = Draft(text.source, plain, scores, choices, start, replaces)
 
         capitals = 1 - scores[:, CASE_COLUMNS.start + Case.LOWER]
         pins = self.glossary.find(plain, capitals.tolist())
         draft.unmarked.update(index for index, pin in pins.items() if pin.holds_next)
         keep_quantities(draft)
-        if is_reversed or "mark" not in traits.labels:
+        if text.is_reversed or "mark" not in traits.labels:
             draft.unmarked.update(draft.undecided)
         if traits.decides:
             draft.unchanged.update(draft.undecided)
@@ -99,21 +137,6 @@ class Pipeline:
         choose_tones(draft)
         Speller(traits.lexicon, traits.decoding).spell(draft, pins)
         return draft
-
-    def _score(self, words: list[Word], context: Context, progress: Progress) -> Scores:
-        start = len(context.words)
-        pauses = None if self.traits.decides else context.pauses
-        ends = [word.closes for word in words]
-        if pauses is not None:
-            # The words after a long silence must be read as the start of a new sentence.
-            for index in start + np.flatnonzero(pauses >= LONG_SILENCE):
-                ends[index] = ends[index] or not words[index].mark
-        scores = self.engine.score(list(_passages(words, ends, context)), progress)
-        if pauses is not None:
-            scores[:, MARK_COLUMNS] = weigh_pauses(scores[:, MARK_COLUMNS], words[start:], pauses)
-        if context.stop_bias != 1 and not words[-1].closes and not words[-1].language.spaced:
-            _favour_stops(scores, context.stop_bias)
-        return np.vstack([np.zeros((start, COLUMNS), np.float32), scores]) if start else scores
 
     def _biases(self, language: Language) -> list[float]:
         biases = self.traits.biases.get(language.code, self.traits.decoding.usual_biases)
@@ -129,8 +152,14 @@ def edits_of(draft: Draft, stop: int | None = None) -> list[Edit]:
     return edits
 
 
-def _passages(words: list[Word], ends: list[bool], context: Context) -> Iterator[Passage]:
-    start = len(context.words)
+def _passages(
+    words: list[Word], context: Context, pauses: NDArray[np.float64] | None
+) -> Iterator[Passage]:
+    start, ends = len(context.words), [word.closes for word in words]
+    if pauses is not None:
+        # The words after a long silence must be read as the start of a new sentence.
+        for index in start + np.flatnonzero(pauses >= LONG_SILENCE):
+            ends[index] = ends[index] or not words[index].mark
     for run in runs(range(len(words)), ends.__getitem__):
         if run.stop > start:
             yield Passage(
@@ -139,6 +168,16 @@ def _passages(words: list[Word], ends: list[bool], context: Context) -> Iterator
                 opens=run.start > 0 or not context.is_cut,
                 closes=ends[run[-1]],
             )
+
+
+def _weigh_context(text: _Unscored, scores: Scores) -> Scores:
+    """The engine's scores as the context changes them, after an empty row for each settled word."""
+    words, context, start = text.plain, text.context, len(text.context.words)
+    if text.pauses is not None:
+        scores[:, MARK_COLUMNS] = weigh_pauses(scores[:, MARK_COLUMNS], words[start:], text.pauses)
+    if context.stop_bias != 1 and not words[-1].closes and not words[-1].language.spaced:
+        _favour_stops(scores, context.stop_bias)
+    return np.vstack([np.zeros((start, COLUMNS), np.float32), scores]) if start else scores
 
 
 def _favour_stops(scores: Scores, bias: float) -> None:

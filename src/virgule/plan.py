@@ -16,8 +16,8 @@ from virgule.pipeline import Context, Pipeline, edits_of
 from virgule.progress import Progress
 from virgule.result import Result, Sentence, Word
 from virgule.text import words as text_words
-from virgule.text.detect import main_language
-from virgule.text.draft import Choice
+from virgule.text.detect import Stretch, main_language
+from virgule.text.draft import Choice, Draft
 from virgule.text.edits import Edit, OffsetMap, apply_edits
 from virgule.text.labels import JOINS, MARK_OF_GLYPH, PARAGRAPH_END
 from virgule.text.languages import Language
@@ -155,8 +155,23 @@ class Plan:
         return Edit(edited + start, edited + stop, blank_line)
 
 
-def make_plan(document: Document, pipeline: Pipeline, progress: Progress) -> Plan:
-    """Runs a whole document through the pipeline."""
+def make_plans(documents: Sequence[Document], pipeline: Pipeline, progress: Progress) -> list[Plan]:
+    """Runs whole documents through the pipeline. None has any effect on another's plan."""
+    splits = [_split(document, pipeline, progress) for document in documents]
+    drafts = pipeline.decide_each(((each.words, each.context) for each in splits), progress)
+    return [_plan(each, draft, pipeline) for each, draft in zip(splits, drafts, strict=True)]
+
+
+@dataclass(frozen=True)
+class _SplitDocument:
+    document: Document
+    text: str
+    stretches: list[Stretch]
+    words: list[text_words.Word]
+    context: Context
+
+
+def _split(document: Document, pipeline: Pipeline, progress: Progress) -> _SplitDocument:
     text = document.readable_text()
     cuts = [boundary.offset for boundary in document.boundaries]
     stretches = pipeline.stretches(text, document.language_hint, cuts, progress)
@@ -168,16 +183,19 @@ def make_plan(document: Document, pipeline: Pipeline, progress: Progress) -> Pla
             word.text = document.text[word.start : word.end] if word.verbatim else word.text
     pauses = measured_gaps(words, document.times) if document.times else None
     context = Context(fixed_spaces=document.fixed_spaces, pauses=pauses)
-    draft = pipeline.decide(words, context, progress)
-    breaks = []
+    return _SplitDocument(document, text, stretches, words, context)
+
+
+def _plan(split: _SplitDocument, draft: Draft, pipeline: Pipeline) -> Plan:
+    words, breaks = split.words, []
     if pipeline.options.paragraphs:
         ends = [choice.ends_sentence for choice in draft.choices]
         is_learnt = "paragraph" in pipeline.traits.labels
         probabilities = draft.scores[:, PARAGRAPH_END] if is_learnt else None
-        breaks = paragraph_breaks(words, ends, probabilities, pauses)
-    language = main_language(stretches, len(text))
-    notices = pipeline.notices(text, stretches)
-    return Plan(document, language, words, draft.choices, edits_of(draft), *notices, breaks)
+        breaks = paragraph_breaks(words, ends, probabilities, split.context.pauses)
+    language = main_language(split.stretches, len(split.text))
+    notices = pipeline.notices(split.text, split.stretches)
+    return Plan(split.document, language, words, draft.choices, edits_of(draft), *notices, breaks)
 
 
 def _cut(gap: str, following: text_words.Word) -> int:

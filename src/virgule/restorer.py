@@ -3,6 +3,7 @@
 import copy
 import os
 import threading
+from collections.abc import Iterable
 
 from virgule.document import Document
 from virgule.engines.engine import Engine
@@ -14,7 +15,7 @@ from virgule.models.locate import ModelName
 from virgule.models.runtime import load_model
 from virgule.options import GlossarySource, Options, check_density, glossary_terms
 from virgule.pipeline import Pipeline
-from virgule.plan import Plan, make_plan
+from virgule.plan import Plan, make_plans
 from virgule.progress import Progress, no_progress
 from virgule.result import Result
 from virgule.stream import DEFAULT_LOOKAHEAD, Stream
@@ -169,11 +170,22 @@ class Restorer:
         self, document: Document | str, options: Options, progress: Progress = no_progress
     ) -> Plan:
         """All that is decided about a document, or about a string of plain text."""
-        if isinstance(document, str):
-            document = read_text(document, by_line=options.by_line)
-        if not isinstance(document, Document):
-            raise TypeError(f"text must be a str, not {type(document).__name__}")
-        return make_plan(document, Pipeline(self.engine, options, self.density), progress)
+        return self.plan_each([document], options, progress)[0]
+
+    def plan_each(
+        self, texts: Iterable[Document | str], options: Options, progress: Progress = no_progress
+    ) -> list[Plan]:
+        """What `plan` gives for each text. Short texts take far less time together."""
+        documents = [_document_of(text, options) for text in texts]
+        return make_plans(documents, Pipeline(self.engine, options, self.density), progress)
+
+
+def _document_of(text: Document | str, options: Options) -> Document:
+    if isinstance(text, str):
+        return read_text(text, by_line=options.by_line)
+    if not isinstance(text, Document):
+        raise TypeError(f"text must be a str, not {type(text).__name__}")
+    return text
 
 
 def _load_pdts(model: ModelName, options: object) -> Engine:

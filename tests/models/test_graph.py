@@ -8,6 +8,7 @@ import tiny
 import torch
 import transformers
 from safetensors.torch import load_file, save_file
+from support import assert_windows_do_not_touch
 
 from virgule.models.config import ModelConfig
 from virgule.models.export import export
@@ -102,7 +103,12 @@ def test_the_graph_scores_as_pytorch_does(roberta, tmp_path, quantized, toleranc
             last = np.arange(2, count - 1, 2)
             ids, positions = random_ids(count), np.stack([last - 1, last, last + 1], axis=1)
             expected = reference.scores(size, depth, ids, positions)
-            error = model.run(ids, positions) - expected
+            error = model.run([ids], positions) - expected
             # Measured against what sets one word's scores apart from another's.
             spread = np.linalg.norm(expected - expected.mean(axis=0))
             assert np.linalg.norm(error) < tolerance * spread
+
+
+def test_a_window_scores_the_same_beside_any_others(roberta, tmp_path):
+    export(roberta[0], tmp_path)
+    assert_windows_do_not_touch(Model(tmp_path, "base"))

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 import torch
 from runs import BARE, assert_onnx_matches_pytorch, stopping_at
+from support import assert_windows_do_not_touch
 
 import virgule
 from virgule.engines.tokens import Tokens
@@ -44,8 +45,9 @@ def shrunk(text_folder, tiny_encoder):
 def test_the_bilstm_learns_three_marks_and_runs_as_onnx(shrunk, tmp_path):
     recipe = shrunk("bilstm/zh.toml", 40_000)
     train(recipe, tmp_path / "run", print)
-    restored = virgule.Restorer(tmp_path / "run").restore(BARE, "en")
-    assert restored == "So, we ran z. Did ana sat q?"
+    restorer = virgule.Restorer(tmp_path / "run")
+    assert restorer.restore(BARE, "en") == "So, we ran z. Did ana sat q?"
+    assert_windows_do_not_touch(restorer.engine.model)
     export(tmp_path / "run", tmp_path / "float32", quantized=False)
     assert_onnx_matches_pytorch(recipe, tmp_path / "run", tmp_path / "float32", tmp_path)
     curves = ElementTree.parse(tmp_path / "run" / "curves.svg").getroot()

@@ -1,20 +1,29 @@
 """Restores one shard at a time. Doing a shard twice writes the same file twice."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import accumulate
 
 from virgule.batch.conversations import Conversation, group_rows
 from virgule.batch.job import Job, Shard, format_of
 from virgule.batch.output import record_bad_rows
 from virgule.batch.shards import Row, can_encode
 from virgule.errors import InputError
+from virgule.plan import Plan
 from virgule.progress import Progress, no_progress
 from virgule.restorer import Restorer
 from virgule.storage import atomic_file
 from virgule.text.edits import apply_edits
 from virgule.threads import map_in_order
+
+Group = Sequence[Row]
+"""Rows that are read as one text."""
+
+# Enough short rows that most find others of their length to share a call of the model.
+_BUNDLE_CHARACTERS = 40_000
 
 
 @dataclass(frozen=True)
@@ -39,15 +48,16 @@ class Worker:
         table = format_of(shard.source).unpack(shard.payload, job.layout)
         groups = list(group_rows(table.rows))
         notices: Counter[str] = Counter()
-        # Many texts get a thread each, and a few long ones share the threads out.
-        at_once = min(self._threads, len(groups)) or 1
+        bundles = _bundles(groups, self._threads)
+        # Many bundles get a thread each, and a few long texts share the threads out.
+        at_once = min(self._threads, len(bundles)) or 1
         restorer = self._restorer.scheduled_by(
             partial(map_in_order, threads=self._threads // at_once)
         )
         restore = partial(self._restore, restorer, table.encoding)
-        for index, found in enumerate(map_in_order(restore, groups, at_once)):
-            notices.update(dict.fromkeys(found, len(groups[index])))
-            progress((index + 1) / len(groups))
+        for done, found in enumerate(map_in_order(restore, bundles, at_once), 1):
+            notices.update(found)
+            progress(done / len(bundles))
         target = job.output / shard.name
         try:
             record_bad_rows(job.output, shard, table)
@@ -58,27 +68,47 @@ class Worker:
             raise InputError(
                 f"cannot write {target}: {error.strerror or error}. The same command resumes"
             ) from None
-        restored = sum(not row.fault for group in groups for row in group)
-        return ShardReport(shard.name, shard.weight, restored, dict(notices))
+        return ShardReport(shard.name, shard.weight, sum(map(len, groups)), dict(notices))
 
-    def _restore(self, restorer: Restorer, encoding: str, rows: Sequence[Row]) -> Sequence[str]:
-        """Gives each row its new text or its fault, and returns the notices."""
-        layout, options, text = self._job.layout, self._job.options, rows[0].text or ""
-        conversation = layout.grouped_by is not None and Conversation(rows, layout, options.by_line)
-        try:
-            plan = restorer.plan(conversation.document if conversation else text, options)
-        except InputError as error:
-            if len(rows) > 1:
-                # One row's fault must not cost its neighbours.
-                return [note for row in rows for note in self._restore(restorer, encoding, [row])]
-            rows[0].fault = str(error)
-            return ()
-        plan = plan.with_breaks()
-        edits = [edit for edit in plan.edits if can_encode(edit.text, encoding)]
-        texts = conversation.texts(edits) if conversation else [apply_edits(text, edits)]
-        for row, restored in zip(rows, texts, strict=True):
-            row.text = restored
-        if len(edits) < len(plan.edits):
-            lack = f"{encoding} lacks a mark or a capital that is due; save the input as UTF-8"
-            return (*plan.notices, lack)
-        return plan.notices
+    def _restore(self, restorer: Restorer, encoding: str, bundle: Sequence[Group]) -> Counter[str]:
+        """Gives each row its new text, and counts the rows that each notice concerns."""
+        layout, options = self._job.layout, self._job.options
+        conversations = [
+            None if layout.grouped_by is None else Conversation(rows, layout, options.by_line)
+            for rows in bundle
+        ]
+        texts = (
+            conversation.document if conversation else rows[0].text or ""
+            for rows, conversation in zip(bundle, conversations, strict=True)
+        )
+        plans = restorer.plan_each(texts, options)
+        notices: Counter[str] = Counter()
+        for rows, conversation, plan in zip(bundle, conversations, plans, strict=True):
+            found = _edit_rows(rows, conversation, plan.with_breaks(), encoding)
+            notices.update(dict.fromkeys(found, len(rows)))
+        return notices
+
+
+def _bundles(groups: Sequence[Group], threads: int) -> list[list[Group]]:
+    """The groups in order, in bundles of about one size that the threads can share evenly."""
+    sizes = [sum(len(row.text or "") for row in rows) for rows in groups]
+    total = sum(sizes)
+    count = threads * math.ceil(total / (threads * _BUNDLE_CHARACTERS))
+    bundles: dict[int, list[Group]] = {}
+    for rows, start in zip(groups, accumulate(sizes, initial=0), strict=False):
+        bundles.setdefault(start * count // total, []).append(rows)
+    return list(bundles.values())
+
+
+def _edit_rows(
+    rows: Group, conversation: Conversation | None, plan: Plan, encoding: str
+) -> Sequence[str]:
+    """Writes the plan into its rows, and returns its notices."""
+    edits = [edit for edit in plan.edits if can_encode(edit.text, encoding)]
+    texts = conversation.texts(edits) if conversation else [apply_edits(plan.source, edits)]
+    for row, restored in zip(rows, texts, strict=True):
+        row.text = restored
+    if len(edits) < len(plan.edits):
+        lack = f"{encoding} lacks a mark or a capital that is due; save the input as UTF-8"
+        return (*plan.notices, lack)
+    return plan.notices

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from virgule.engines.engine import Passage, Traits
 from virgule.engines.tokens import FRAME_TOKENS, frame, tokenize
-from virgule.engines.windows import plan_windows
+from virgule.engines.windows import group_by_length, plan_windows
 from virgule.models.runtime import Model
 from virgule.progress import Progress
 from virgule.text.draft import Scores
@@ -27,10 +27,14 @@ _LABELS_OF_TASK = {"three-marks": {"mark"}, "eight-marks": {"mark"}, "three-case
 
 
 @dataclass(frozen=True, slots=True)
-class _Call:
+class _Input:
+    """One window, as the model reads it."""
+
     ids: list[int]
     positions: NDArray[np.int64]
     inside: list[bool]
+    rows: range
+    """Where its words' scores belong."""
 
 
 class Tagger:
@@ -57,18 +61,22 @@ class Tagger:
     def score(self, passages: Sequence[Passage], progress: Progress) -> Scores:
         """A row of probabilities for each wanted word, in order."""
         scores = np.empty((sum(len(passage.wanted) for passage in passages), COLUMNS), np.float32)
-        calls = (call for passage in passages for call in self._calls(passage))
+        starts = accumulate((len(passage.wanted) for passage in passages), initial=0)
+        inputs = chain.from_iterable(map(self._inputs, passages, starts))
+        # No call takes longer than one full window, so the server can take turns between texts.
+        room = self.model.config.window if self.model.takes_many_windows else 0
+        calls = group_by_length(inputs, lambda window: len(window.ids), room)
         first = list(islice(calls, 2))
         threads = self.threads if len(first) > 1 else 1
         run_all = self.map_windows or partial(map_in_order, threads=threads)
         done = 0
-        for rows in run_all(self._run, chain(first, calls)):
-            scores[done : done + len(rows)] = rows
+        for rows, found in run_all(self._run, chain(first, calls)):
+            scores[rows] = found
             done += len(rows)
             progress(done / len(scores))
         return scores
 
-    def _calls(self, passage: Passage) -> Iterator[_Call]:
+    def _inputs(self, passage: Passage, first_row: int) -> Iterator[_Input]:
         config = self.model.config
         tokens = tokenize(passage.words, self.model.tokenizer)
         for window in plan_windows(len(tokens.ids), config.window - FRAME_TOKENS):
@@ -86,9 +94,14 @@ class Tagger:
             first = np.maximum(tokens.first[start:stop], seen.start)
             last = np.array(tokens.last[start:stop])
             positions = np.stack([first, last, last + 1], axis=1) + (shift - seen.start)
-            yield _Call(ids, positions.astype(np.int64), tokens.inside[start:stop])
+            row = first_row + start - passage.wanted.start
+            rows = range(row, row + stop - start)
+            yield _Input(ids, positions.astype(np.int64), tokens.inside[start:stop], rows)
 
-    def _run(self, call: _Call) -> Scores:
-        scores = self.model.scores.probabilities(self.model.run(call.ids, call.positions))
-        scores[call.inside, MARK_COLUMNS] = _NO_MARK
-        return scores
+    def _run(self, call: Sequence[_Input]) -> tuple[list[int], Scores]:
+        """The rows that these windows fill, and the scores for them."""
+        positions = [window.positions + n * len(window.ids) for n, window in enumerate(call)]
+        raw = self.model.run([window.ids for window in call], np.concatenate(positions))
+        scores = self.model.scores.probabilities(raw)
+        scores[[inside for window in call for inside in window.inside], MARK_COLUMNS] = _NO_MARK
+        return [row for window in call for row in window.rows], scores

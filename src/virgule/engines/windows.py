@@ -1,7 +1,11 @@
-"""Cuts a long run of tokens into overlapping windows of even length."""
+"""Cuts a long run of tokens into overlapping windows, and gathers short windows into calls."""
 
 import itertools
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import TypeVar
+
+Item = TypeVar("Item")
 
 # Tokens of context that a word has on each side, at the least.
 _CONTEXT = 10
@@ -26,3 +30,21 @@ def plan_windows(tokens: int, room: int) -> list[Window]:
         Window(range(max(start - context, 0), min(stop + context, tokens)), range(start, stop))
         for start, stop in itertools.pairwise(cuts)
     ]
+
+
+def group_by_length(
+    items: Iterable[Item], length_of: Callable[[Item], int], room: int
+) -> Iterator[list[Item]]:
+    """Groups of equally long items, each given as soon as it has no room for one more.
+
+    A call of the model reads all its weights from memory, which takes longer than the sums of a
+    short window. So short windows share their calls.
+    """
+    waiting: dict[int, list[Item]] = {}
+    for item in items:
+        length = length_of(item)
+        group = waiting.setdefault(length, [])
+        group.append(item)
+        if length * (len(group) + 1) > room:
+            yield waiting.pop(length)
+    yield from waiting.values()

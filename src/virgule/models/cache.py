@@ -18,7 +18,7 @@ from virgule.models.sizes import SIZES
 from virgule.storage import atomic_folder, cache_folder, remove_partials
 
 # Raise this when the same adapter should give another build, so that old builds are not used.
-_BUILD_VERSION = 3
+_BUILD_VERSION = 4
 _BUILD_NAME = regex.compile(r"[0-9a-f]{24}-\d+(-float32)?")
 _SOURCE_FILE = "source.txt"
 

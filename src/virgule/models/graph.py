@@ -1,7 +1,9 @@
 """Writes a BERT-family encoder and its heads as ONNX, with no PyTorch.
 
-A graph takes one window: `embeddings` (1, tokens, hidden) and `positions` (words, 3), which
-holds each word's first token, last token and next token. It gives `scores` (words, columns).
+A graph takes `embeddings` (windows, tokens, hidden) and `positions` (words, 3), which holds each
+word's first token, last token and next token, counted through all the windows. It gives `scores`
+(words, columns), and no window's scores depend on the others. A float32 graph takes one window,
+since a GPU rounds differently for each size of batch.
 """
 
 from pathlib import Path
@@ -32,9 +34,9 @@ def can_write(architecture: dict[str, Any]) -> bool:
     )
 
 
-def _empty_model(hidden: int) -> ModelProto:
+def _empty_model(hidden: int, windows: int | str) -> ModelProto:
     inputs = [
-        helper.make_tensor_value_info("embeddings", TensorProto.FLOAT, [1, "tokens", hidden]),
+        helper.make_tensor_value_info("embeddings", TensorProto.FLOAT, [windows, "tokens", hidden]),
         helper.make_tensor_value_info("positions", TensorProto.INT64, ["words", 3]),
     ]
     output = helper.make_tensor_value_info("scores", TensorProto.FLOAT, ["words", "labels"])
@@ -51,7 +53,7 @@ class GraphWriter:
         self._config, self._quantized = config, quantized
         self._epsilon = architecture.get("layer_norm_eps", 1e-12)
         # Filled in place: ONNX's helpers would copy all weights into a graph, then into a model.
-        self._model = _empty_model(architecture["hidden_size"])
+        self._model = _empty_model(architecture["hidden_size"], "windows" if quantized else 1)
         self._nodes, self._constants = self._model.graph.node, self._model.graph.initializer
 
     def write(self, folder: Path, progress: Progress) -> None:
@@ -103,10 +105,25 @@ class GraphWriter:
         integers, scales = quantize_columns(weight * factors[:, None])
         smoothed = self._node("Mul", inputs, 1 / factors)
         if not per_token:
-            return self._node(
-                "DynamicQuantizeMatMul", smoothed, integers, scales, "", bias, domain=_FUSED
-            )
+            return self._product_by_window(smoothed, integers, scales, bias)
         return self._node("Add", self._product_by_token(smoothed, integers, scales), bias)
+
+    def _product_by_window(
+        self, inputs: str, integers: NDArray[np.int8], scales: Floats, bias: Floats
+    ) -> str:
+        """An int8 product in which each window has its own scale.
+
+        The windows take turns at one matrix, which is thus fetched from memory once for them all.
+        """
+        window, product = (
+            helper.make_tensor_value_info(f"{name}_{len(self._nodes)}", TensorProto.FLOAT, None)
+            for name in ("window", "product")
+        )
+        weight = self._constant(integers), self._constant(scales)
+        names = [window.name, *weight, "", self._constant(bias)]
+        node = helper.make_node("DynamicQuantizeMatMul", names, [product.name], domain=_FUSED)
+        body = helper.make_graph([node], "one window", [window], [product])
+        return self._node("Scan", inputs, body=body, num_scan_inputs=1)
 
     def _product_by_token(self, inputs: str, integers: NDArray[np.int8], scales: Floats) -> str:
         """An int8 product in which each token has its own scale."""
@@ -117,7 +134,9 @@ class GraphWriter:
         flat_steps = self._node("Reshape", steps, np.array([-1], np.int64))
         zero = np.array(128, np.uint8)
         zeros = self._node("Expand", zero, self._node("Shape", flat_steps))
-        rounded = self._node("QuantizeLinear", inputs, flat_steps, zeros, axis=1)
+        rows = self._rows(inputs, len(integers))
+        rounded = self._node("QuantizeLinear", rows, flat_steps, zeros, axis=0)
+        rounded = self._node("Reshape", rounded, self._node("Shape", inputs))
         one = np.array(1, np.float32)
         product = self._node(
             "MatMulIntegerToFloat", rounded, integers, one, scales, zero, domain=_FUSED
@@ -146,15 +165,17 @@ class GraphWriter:
     def _features(self, states: str, prefix: str, width: int) -> str:
         """What a head's last layer reads, a row for each word."""
         if self._config.head == "mlp":
-            tokens = self._node("Gather", states, "positions", axis=1)
-            tokens = self._node("Reshape", tokens, np.array([-1, 3 * width], np.int64))
+            tokens = self._node("Gather", self._rows(states, width), "positions", axis=0)
+            tokens = self._rows(tokens, 3 * width)
             inner = self._float_linear(tokens, *self._weights.linear(f"{prefix}.inner"))
             return self._node("Gelu", inner, domain=_FUSED)
         if self._config.head == "bilstm":
             states, width = self._bilstm(states, f"{prefix}.lstm"), 2 * self._config.head_width
-        rows = self._node("Reshape", states, np.array([-1, width], np.int64))
         last = self._node("Gather", "positions", np.array(1, np.int64), axis=1)
-        return self._node("Gather", rows, last, axis=0)
+        return self._node("Gather", self._rows(states, width), last, axis=0)
+
+    def _rows(self, values: str, width: int) -> str:
+        return self._node("Reshape", values, np.array([-1, width], np.int64))
 
     def _bilstm(self, states: str, prefix: str) -> str:
         def both_ways(name: str) -> Floats:
@@ -162,7 +183,7 @@ class GraphWriter:
             gates = np.split(np.stack(ways), 4, axis=1)
             return np.concatenate([gates[index] for index in _ONNX_GATE_ORDER], axis=1)
 
-        return self._node(
+        read = self._node(
             "LSTM",
             self._node("Transpose", states, perm=[1, 0, 2]),
             both_ways("weight_ih"),
@@ -171,6 +192,8 @@ class GraphWriter:
             direction="bidirectional",
             hidden_size=self._config.head_width,
         )
+        # From tokens, directions and windows to windows, tokens and directions.
+        return self._node("Transpose", read, perm=[2, 0, 1, 3])
 
     def _node(self, operator: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]

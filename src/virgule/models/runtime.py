@@ -1,4 +1,4 @@
-"""A built model, loaded and ready to score one window at a time."""
+"""A built model, loaded and ready to score windows."""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -70,20 +70,23 @@ class Model:
                 self.tokenizer = _tokenizer(path.absolute(), path.stat().st_ctime_ns)
         self._session = session.result()
         check_started(self._session, device)
-        self._takes_ids = self._session.get_inputs()[0].name == "ids"
+        tokens = self._session.get_inputs()[0]
+        self.takes_many_windows = tokens.shape[0] != 1
+        self._takes_ids = tokens.name == "ids"
         if not self._takes_ids:
             with _loading(folder / EMBEDDINGS_FILE) as path:
                 self._embeddings = np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
             with _loading(folder / EMBEDDING_SCALES_FILE) as path:
                 self._scales = np.load(path, allow_pickle=False)
 
-    def run(self, ids: Sequence[int], positions: NDArray[np.int64]) -> NDArray[np.float32]:
-        """Raw scores for the words at `positions`.
+    def run(
+        self, windows: Sequence[Sequence[int]], positions: NDArray[np.int64]
+    ) -> NDArray[np.float32]:
+        """Raw scores for the words at `positions`, which count tokens through all the windows.
 
-        Always one window a call: activations are scaled by their largest value, so a
-        neighbour in a batch would change the result.
+        The windows must be equally long, since padding would change how sums are rounded.
         """
-        tokens = np.array([ids], dtype=np.int64)
+        tokens = np.array(windows, dtype=np.int64)
         if self._takes_ids:
             inputs = {"ids": tokens}
         else:
