@@ -82,7 +82,8 @@ def operator_seconds(graph: Path, tokens: int, hidden: int) -> Counter[str]:
         for _ in range(_ROUNDS):
             session.run(None, inputs)
         for event in json.loads(Path(session.end_profiling()).read_text()):
-            if event["cat"] == "Node":
+            # A Scan's time is that of the product inside it, which has events of its own.
+            if event["cat"] == "Node" and event["args"]["op_name"] != "Scan":
                 kind = _KINDS.get(event["args"]["op_name"], "scaling and the rest")
                 seconds[kind] += event["dur"] / 1e6 / _ROUNDS
     return seconds

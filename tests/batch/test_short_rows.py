@@ -37,7 +37,7 @@ def restored_in_batch(rows, folder, model, threads):
 @pytest.mark.parametrize(("threads", "quantized"), [(1, True), (3, True), (2, False)])
 def test_each_row_gets_the_text_that_it_gets_alone(tiny_adapter, tmp_path, threads, quantized):
     export(tiny_adapter, tmp_path / "model", quantized=quantized)
-    rows = [*short_rows(150), "", "...", "42"]
+    rows = [*short_rows(150), "", "...", "42", "a" * 200_000]
     alone = list(map(virgule.Restorer(tmp_path / "model").restore, rows))
     assert alone != rows
     assert restored_in_batch(rows, tmp_path, tmp_path / "model", threads) == alone
