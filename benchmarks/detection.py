@@ -9,8 +9,8 @@ from statistics import mean
 import regex
 from measure import print_row
 
-from virgule.corpora import read_documents
-from virgule.text.detect import Stretch, find_stretches
+from virgule.evaluation.corpora import read_documents
+from virgule.languages.detect import Stretch, find_stretches
 
 # A word, or two characters where a language has no spaces.
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]{1,2}|[\p{L}\p{M}\p{N}'’]+")

@@ -9,10 +9,10 @@ from pathlib import Path
 from measure import bare_words, hardware, print_row
 
 import virgule
-from virgule.text.detect import find_stretches
-from virgule.text.glossary import Glossary
-from virgule.text.languages import get_language
-from virgule.text.words import split_words
+from virgule.core.words import split_words
+from virgule.languages.detect import find_stretches
+from virgule.languages.table import get_language
+from virgule.steps.glossary import Glossary
 
 
 def processor_seconds(work: Callable[[], object]) -> float:

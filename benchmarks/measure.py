@@ -11,7 +11,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from virgule.evaluation.references import read_references
-from virgule.threads import usable_cores
+from virgule.tools.threads import usable_cores
 
 VIRGULE = [sys.executable, "-m", "virgule"]
 

@@ -12,9 +12,9 @@ from statistics import mean
 from measure import print_row
 
 import virgule
-from virgule.corpora import read_documents
-from virgule.text.bare import Stripping, strip_text
-from virgule.text.detect import detect_language
+from virgule.evaluation.bare import Stripping, strip_text
+from virgule.evaluation.corpora import read_documents
+from virgule.languages.detect import detect_language
 
 _LEAST_PARAGRAPHS = 3
 

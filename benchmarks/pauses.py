@@ -11,7 +11,7 @@ import regex
 from measure import print_row
 
 import virgule
-from virgule.corpora import read_text
+from virgule.evaluation.corpora import read_text
 
 TimedWord = tuple[str, float | None, float | None, str | None]
 

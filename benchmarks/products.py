@@ -19,7 +19,7 @@ from virgule.models.cache import built_folder
 from virgule.models.config import ModelConfig
 from virgule.models.folder import graph_file
 from virgule.models.locate import find_head, find_model
-from virgule.models.runtime import Model
+from virgule.models.runtime import LoadedModel
 from virgule.models.sizes import DEFAULT_SIZE
 
 # isort: split
@@ -90,7 +90,7 @@ def operator_seconds(graph: Path, tokens: int, hidden: int) -> Counter[str]:
 
 
 def share_outside_the_model(restorer: virgule.Restorer, text: str) -> float:
-    run, inside = Model.run, []
+    run, inside = LoadedModel.run, []
 
     def timed(*arguments: object) -> object:
         started = time.thread_time()
@@ -99,7 +99,7 @@ def share_outside_the_model(restorer: virgule.Restorer, text: str) -> float:
         return scores
 
     restorer.restore(text[:500])
-    with patch.object(Model, "run", timed):
+    with patch.object(LoadedModel, "run", timed):
         started = time.thread_time()
         restorer.restore(text)
         return 1 - sum(inside) / (time.thread_time() - started)

@@ -27,9 +27,9 @@ from virgule.evaluation.metrics import Score
 from virgule.evaluation.outputs import compare_restorer
 from virgule.evaluation.references import Reference
 from virgule.evaluation.scoring import Tally
+from virgule.languages.table import get_language
 from virgule.models.sizes import SIZES
-from virgule.text.languages import get_language
-from virgule.threads import map_in_order, usable_cores
+from virgule.tools.threads import map_in_order, usable_cores
 
 _FIRST_FOUR = ("ar", "en", "tr", "zh")
 _STREAM_WORDS = 3000

@@ -9,9 +9,9 @@ from statistics import median
 
 from measure import bare_words, hardware, print_row, rows_of, seconds_of
 
-from virgule.batch.job import Job
+from virgule.batch.job import BatchJob
 from virgule.batch.worker import Worker
-from virgule.threads import usable_cores
+from virgule.tools.threads import usable_cores
 
 _ROW_WORDS = (40, 20, 10, 5)
 _ROUNDS = 3
@@ -27,7 +27,7 @@ def main() -> None:
     files = {f"{length}.jsonl": length for length in (len(words), *_ROW_WORDS)}
     seconds: dict[int, list[float]] = {length: [] for length in files.values()}
     with tempfile.TemporaryDirectory() as folder:
-        job = Job(Path(folder), tuple(files), Path(folder) / "out")
+        job = BatchJob(Path(folder), tuple(files), Path(folder) / "out")
         worker = Worker(job, options.threads)
         for name, length in files.items():
             rows = (json.dumps({"text": text}) + "\n" for text in rows_of(words, length))

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 from pathlib import Path
 
-from virgule.corpora import read_documents
+from virgule.core.words import split_words
+from virgule.evaluation.bare import Stripping
+from virgule.evaluation.corpora import read_documents
 from virgule.evaluation.references import Reference, read_references, reference_from_text
-from virgule.text.bare import Stripping
-from virgule.text.labels import SENTENCE_ENDS
-from virgule.text.languages import Language, get_language
-from virgule.text.words import split_words
+from virgule.languages.signs import SENTENCE_ENDS
+from virgule.languages.table import Language, get_language
 
 _HEADLINE = {
     "test": {

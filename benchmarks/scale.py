@@ -16,7 +16,7 @@ import psutil
 from measure import VIRGULE, bare_words, hardware, print_row, rows_of, run_command, seconds_of
 
 import virgule
-from virgule.threads import usable_cores
+from virgule.tools.threads import usable_cores
 
 _CLIENTS = 32
 _ROW_WORDS = 20

@@ -10,13 +10,13 @@ from measure import hardware, print_row
 from samples import bare_openings
 
 import virgule
+from virgule.core.words import split_words
 from virgule.evaluation.outputs import compare_outputs
 from virgule.evaluation.reading import Reading, read
 from virgule.evaluation.references import Reference
 from virgule.evaluation.scoring import Tally
 from virgule.models.sizes import DEFAULT_SIZE, SIZES
-from virgule.text.words import split_words
-from virgule.threads import map_in_order, usable_cores
+from virgule.tools.threads import map_in_order, usable_cores
 
 
 @dataclass(frozen=True)

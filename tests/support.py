@@ -6,18 +6,16 @@ import unicodedata
 import numpy as np
 from oracle import damage
 
-from virgule.engines.tagger import Tagger
-from virgule.text.labels import (
+from virgule.core.labels import (
     CASE_COLUMNS,
     COLUMN_GROUPS,
     COLUMNS,
+    EARLY_MARK_COLUMNS,
     PARAGRAPH_END,
     SUFFIX_COLUMNS,
-    TONE_COLUMNS,
-    Case,
-    Mark,
-    Tone,
 )
+from virgule.engines.tagger import Tagger
+from virgule.languages.signs import Case, EarlyMark, Mark
 
 VIRGULE = [sys.executable, "-m", "virgule"]
 
@@ -79,7 +77,7 @@ class Script(Tagger):
             pairs = [(label, 1.0) for label in labels]
         else:
             pairs = labels.items()
-        starts = {Mark: 0, Case: CASE_COLUMNS.start, Tone: TONE_COLUMNS.start}
+        starts = {Mark: 0, Case: CASE_COLUMNS.start, EarlyMark: EARLY_MARK_COLUMNS.start}
         row = np.zeros(COLUMNS)
         for label, probability in pairs:
             if label == "paragraph":

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from virgule import compat
-from virgule.text.labels import Case, Mark
+from virgule.languages.signs import Case, Mark
 
 pytestmark = pytest.mark.filterwarnings("ignore::virgule.UntrainedLanguageWarning")
 

@@ -6,8 +6,8 @@ import pytest
 from oracle import damage
 
 import virgule
-from virgule.text.decoding import Decoding
-from virgule.text.labels import Case, Mark
+from virgule.core.decoding import Decoding
+from virgule.languages.signs import Case, Mark
 
 pytestmark = pytest.mark.filterwarnings("ignore::virgule.UntrainedLanguageWarning")
 

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 import virgule
-from virgule.text.labels import Case, Mark
+from virgule.languages.signs import Case, Mark
 
 COMMA, PERIOD, QUESTION = Mark.COMMA, Mark.PERIOD, Mark.QUESTION
 

@@ -8,7 +8,7 @@ from oracle import damage
 from support import is_edited_form
 
 import virgule
-from virgule.text.labels import MARK_OF_GLYPH, Mark
+from virgule.languages.signs import MARK_OF_GLYPH, Mark
 
 PIECES = [
     "so ",

@@ -7,9 +7,9 @@ import numpy as np
 from safetensors.numpy import save_file
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
+from virgule.core.labels import COLUMNS
+from virgule.languages.lexicon import Lexicon
 from virgule.models.config import ModelConfig, SpecialTokens, save_lexicon
-from virgule.text.labels import COLUMNS
-from virgule.text.lexicon import Lexicon
 
 HIDDEN, INNER, LAYERS, WIDTH, RANK, POSITIONS = 32, 64, 2, 16, 2, 130
 SPECIAL = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]

@@ -11,17 +11,17 @@ from typing import Any
 
 import regex
 
-from virgule.document import Document
+from virgule.core.document import Document
+from virgule.core.editing import old_marks
+from virgule.core.edits import apply_edits
+from virgule.core.words import needs_space, split_words
 from virgule.errors import InputError
+from virgule.languages.detect import detect_language, find_stretches
+from virgule.languages.signs import MARK_OF_GLYPH, Mark
+from virgule.languages.table import Language
 from virgule.models.locate import ModelName
-from virgule.options import Options
+from virgule.pipeline.options import Options
 from virgule.restorer import Restorer, default_restorer
-from virgule.text.detect import detect_language, find_stretches
-from virgule.text.edits import apply_edits
-from virgule.text.labels import MARK_OF_GLYPH, Mark
-from virgule.text.languages import Language
-from virgule.text.rewrite import old_marks
-from virgule.text.words import needs_space, split_words
 
 __all__ = ["PunctuationModel"]
 

@@ -5,22 +5,23 @@ import os
 import threading
 from collections.abc import Iterable
 
-from virgule.document import Document
+from virgule.core.document import Document
 from virgule.engines.engine import Engine
 from virgule.engines.pdts.options import DEFAULT_MASKED_MODEL, PDTS
 from virgule.engines.tagger import MapWindows, Tagger
 from virgule.errors import InputError
-from virgule.extras import require_extra
+from virgule.formats.glossaryfile import GlossarySource, glossary_terms
+from virgule.formats.text.structure import read_text
 from virgule.models.locate import ModelName
 from virgule.models.runtime import load_model
-from virgule.options import GlossarySource, Options, check_density, glossary_terms
-from virgule.pipeline import Pipeline
-from virgule.plan import Plan, make_plans
-from virgule.progress import Progress, no_progress
+from virgule.pipeline.decide import Pipeline
+from virgule.pipeline.options import Options, check_density
+from virgule.pipeline.plan import Plan, make_plans
 from virgule.result import Result
 from virgule.stream import DEFAULT_LOOKAHEAD, Stream
-from virgule.text.structure import read_text
-from virgule.threads import usable_cores
+from virgule.tools.extras import require_extra
+from virgule.tools.progress import Progress, no_progress
+from virgule.tools.threads import usable_cores
 
 
 class Restorer:

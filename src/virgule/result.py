@@ -9,7 +9,7 @@ from typing import Any
 
 import regex
 
-from virgule.text.labels import MARK_OF_GLYPH
+from virgule.languages.signs import MARK_OF_GLYPH
 
 _CLOSERS = regex.compile(r"[\p{Pe}\p{Pf}]*(?:[\p{Po}\p{Pe}\p{Pf}]+(?=\s))?")
 

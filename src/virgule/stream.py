@@ -6,23 +6,23 @@ from dataclasses import replace
 
 import regex
 
-from virgule.errors import InputError, UntrainedLanguageWarning
-from virgule.pipeline import Context, Pipeline, edits_of
-from virgule.text.detect import Stretch
-from virgule.text.draft import Draft
-from virgule.text.edits import Edit, apply_edits
-from virgule.text.labels import Mark
-from virgule.text.languages import LANGUAGES
-from virgule.text.speakers import label_end
-from virgule.text.words import (
+from virgule.core.draft import Draft
+from virgule.core.edits import Edit, apply_edits
+from virgule.core.words import (
     HAN,
-    Word,
+    TextWord,
     close_before,
     has_blank_line,
     needs_space,
     split_words,
     unfinished_note,
 )
+from virgule.errors import InputError, UntrainedLanguageWarning
+from virgule.formats.text.speakers import label_end
+from virgule.languages.detect import Stretch
+from virgule.languages.signs import Mark
+from virgule.languages.table import LANGUAGES
+from virgule.pipeline.decide import Context, Pipeline, edits_of
 
 DEFAULT_LOOKAHEAD = 8
 _LONGEST_LOOKAHEAD = 1000
@@ -171,7 +171,7 @@ class Stream:
         self._held_size = sum(map(_size, words))
         return "".join(settled)
 
-    def _split(self, text: str, final: bool) -> tuple[list[Word], list[Stretch]]:
+    def _split(self, text: str, final: bool) -> tuple[list[TextWord], list[Stretch]]:
         """The words of some held text. Their offsets count from the start of `_before`."""
         start, text = len(self._before), self._before + text
         cuts, labels = [], []
@@ -190,7 +190,7 @@ class Stream:
         close_before(words, cuts)
         return words, stretches
 
-    def _next_step(self, words: list[Word], is_full: bool) -> list[Word]:
+    def _next_step(self, words: list[TextWord], is_full: bool) -> list[TextWord]:
         """The words that the model must read now, if any."""
         size = 0
         for index, word in enumerate(words):
@@ -223,7 +223,7 @@ class Stream:
             is_cut=not draft.words[start - 1].closes if start else self._context.is_cut,
         )
 
-    def _note_language(self, word: Word, stretches: list[Stretch], text: str) -> None:
+    def _note_language(self, word: TextWord, stretches: list[Stretch], text: str) -> None:
         stretch = stretches[bisect_right(stretches, word.start, key=lambda each: each.start) - 1]
         self.language = word.language.code
         untrained, doubts = self._pipeline.notices(text, [stretch])
@@ -249,5 +249,5 @@ class Stream:
         return settled
 
 
-def _size(word: Word) -> int:
+def _size(word: TextWord) -> int:
     return 1 if word.han else _HALVES

@@ -9,30 +9,35 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from virgule.document import Document
+from virgule.core.document import Document
 from virgule.formats.conversion import Conversion
 from virgule.formats.encoding import Decoded
 from virgule.formats.format import Restored
+from virgule.formats.glossaryfile import GlossarySource, glossary_terms
 from virgule.formats.plain import TEXT
 from virgule.formats.recognizers import timedwords
-from virgule.formats.source import Source, open_path
+from virgule.formats.source import InputFile, open_path
+from virgule.formats.speech.corrections import corrected_plan
+from virgule.formats.speech.timing import with_times
 from virgule.formats.subtitles.layout import CueLayout
-from virgule.options import GlossarySource, Options, glossary_terms
-from virgule.plan import Plan
-from virgule.progress import Progress, no_progress
+from virgule.formats.text.structure import read_text
+from virgule.pipeline.options import Options
+from virgule.pipeline.plan import Plan
 from virgule.restorer import Restorer, default_restorer
 from virgule.result import Result
-from virgule.speech.corrections import corrected_plan
-from virgule.speech.timing import with_times
-from virgule.storage import write_atomically
-from virgule.text.structure import read_text
+from virgule.tools.progress import Progress, no_progress
+from virgule.tools.storage import write_atomically
 
 
 class Transcript:
     """A restored file or word list, from `restore_file` or `restore_words`."""
 
     def __init__(
-        self, source: Source, restorer: Restorer, options: Options, progress: Progress = no_progress
+        self,
+        source: InputFile,
+        restorer: Restorer,
+        options: Options,
+        progress: Progress = no_progress,
     ) -> None:
         self._source, self._by_line = source, options.by_line
         self.plan = restorer.plan(_document(source, options), options, progress)
@@ -168,7 +173,7 @@ class Transcript:
         self.plan.warn()
 
 
-def _document(source: Source, options: Options) -> Document:
+def _document(source: InputFile, options: Options) -> Document:
     if source.speech is not None:
         return source.speech.document()
     markdown = True if source.name.lower().endswith((".md", ".markdown")) else None
@@ -235,7 +240,7 @@ def restore_words(
     options = Options(
         lang=lang, replace=replace, glossary=terms, by_line=by_line, paragraphs=paragraphs
     )
-    source = Source("the word list", Decoded(""), timedwords.FORMAT, timedwords.read(words))
+    source = InputFile("the word list", Decoded(""), timedwords.FORMAT, timedwords.read(words))
     transcript = Transcript(source, restorer or default_restorer(), options)
     transcript._warn()
     return transcript

@@ -3,11 +3,11 @@ from typing import NamedTuple
 
 import pytest
 
-from virgule.batch.job import Job, find_inputs
+from virgule.batch.job import BatchJob, find_inputs
 from virgule.batch.run import run_job
-from virgule.batch.shards import Layout
-from virgule.options import Options
-from virgule.text.labels import Mark
+from virgule.batch.shards import DataLayout
+from virgule.languages.signs import Mark
+from virgule.pipeline.options import Options
 
 
 class Written(NamedTuple):
@@ -30,7 +30,7 @@ def batch(tmp_path, tiny_model, scripted, monkeypatch):
             (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
         root, sources, _ = find_inputs(tmp_path / name)
         output, options = tmp_path / "out", Options(**{"lang": "en"} | (options or {}))
-        job = Job(root, sources, output, Layout(**layout), options, str(tiny_model))
+        job = BatchJob(root, sources, output, DataLayout(**layout), options, str(tiny_model))
         run_job(job, print, threads=1, accept_new_model=accept)
         report = (output / "_virgule" / "bad-rows.jsonl").read_text()
         return Written(sorted(output.glob("*.*")), list(map(json.loads, report.splitlines())))

@@ -12,7 +12,7 @@ from support import VIRGULE, run_cli
 
 from virgule import VirguleError
 from virgule.batch.cluster import ShardActor, check_shards
-from virgule.batch.job import Job
+from virgule.batch.job import BatchJob
 
 # Stands in for a shard that exhausts its worker's memory.
 DIES_ON_THE_SECOND_SHARD = """
@@ -100,7 +100,7 @@ def test_a_shard_that_keeps_killing_its_worker_is_given_up(isolated, tmp_path, t
 
 def test_a_node_that_cannot_see_the_output_fails_and_writes_nothing(tmp_path, tiny_model):
     (tmp_path / "rows.jsonl").write_text('{"text": "we left"}')
-    job = Job(tmp_path, ("rows.jsonl",), tmp_path / "out", model=str(tiny_model))
+    job = BatchJob(tmp_path, ("rows.jsonl",), tmp_path / "out", model=str(tiny_model))
     actor = ShardActor(job, 1, job.output / "_virgule" / "attempts" / "made-on-the-driver")
     reply = actor(asdict(next(job.shards("rows.jsonl", ()))))
     assert "storage that every node shares" in reply["error"]

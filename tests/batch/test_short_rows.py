@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 import virgule
-from virgule.batch.job import Job
+from virgule.batch.job import BatchJob
 from virgule.batch.run import run_job
 from virgule.models.export import export
-from virgule.models.runtime import Model
+from virgule.models.runtime import LoadedModel
 
 TEXTS = Path(__file__).parents[1] / "texts"
 
@@ -28,7 +28,9 @@ def short_rows(count):
 
 def restored_in_batch(rows, folder, model, threads):
     (folder / "rows.jsonl").write_text("".join(json.dumps({"text": row}) + "\n" for row in rows))
-    run_job(Job(folder, ("rows.jsonl",), folder / "out", model=str(model)), print, threads=threads)
+    run_job(
+        BatchJob(folder, ("rows.jsonl",), folder / "out", model=str(model)), print, threads=threads
+    )
     (shard,) = (folder / "out").glob("*.jsonl")
     return [json.loads(line)["text"] for line in shard.read_text("utf-8").splitlines()]
 
@@ -44,14 +46,14 @@ def test_each_row_gets_the_text_that_it_gets_alone(tiny_adapter, tmp_path, threa
 
 
 def test_short_rows_and_lines_share_calls_no_longer_than_a_window(wild, tiny_model, tmp_path):
-    run, calls = Model.run, []
+    run, calls = LoadedModel.run, []
 
     def counted(model, windows, positions):
         calls.append(sum(map(len, windows)))
         return run(model, windows, positions)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Model, "run", counted)
+        patch.setattr(LoadedModel, "run", counted)
         restored_in_batch(["so we ran"] * 100, tmp_path, tiny_model, threads=1)
         wild.restore("so we ran\n" * 100, "en", by_line=True)
     assert len(calls) < 70

@@ -5,7 +5,7 @@ import sys
 import pytest
 from support import VIRGULE, letters, run_cli
 
-from virgule.storage import atomic_file
+from virgule.tools.storage import atomic_file
 
 CUE = "1\n00:00:01,000 --> 00:00:02,000\nwe left\n"
 

@@ -30,7 +30,7 @@ from virgule.cli import app
 from virgule.models.sizes import SIZES
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted([*ROOT.glob("docs/**/*.md"), *ROOT.glob("papers/*/*.md")])]
 BLOCK = re.compile(r"(?:^<!-- ([a-z ]+?)(?:: (.*?))? -->\n+)?^```(\w*)\n((?s:.*?))^```", re.M)
 SIMPLE_COMMANDS = {"echo", "printf", "cat", "virgule"}
 # These need a download, a corpus, a cluster, a model of the reader's or a person, or never end.
@@ -174,7 +174,9 @@ def test_every_command_line_is_one_that_virgule_takes(page):
     for name, *arguments in (words for line in lines for words in commands(line)):
         if name == "virgule":
             parse(typer.main.get_command(app), arguments)
-        elif name == "python" and arguments[0].startswith(("benchmarks/", "examples/", "recipes/")):
+        elif name == "python" and arguments[0].startswith(
+            ("benchmarks/", "examples/", "recipes/", "papers/")
+        ):
             assert (ROOT / arguments[0]).is_file()
 
 

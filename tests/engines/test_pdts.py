@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 from support import is_edited_form, run_cli
 
 import virgule
+from virgule.core.words import split_words
 from virgule.engines.pdts.engine import gap_after, window_around
 from virgule.engines.pdts.masked import Gap
 from virgule.engines.pdts.selection import Candidate, select
 from virgule.engines.pdts.wordclasses import WordClass, classify
 from virgule.engines.tokens import tokenize
-from virgule.text.labels import Mark
-from virgule.text.languages import get_language
-from virgule.text.words import split_words
+from virgule.languages.signs import Mark
+from virgule.languages.table import get_language
 
 OTHER, NOUN, VERB = WordClass
 ARABIC = "كتب الطالب الدرس وقرأ المعلم الكتاب"

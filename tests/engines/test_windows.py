@@ -3,10 +3,10 @@ import math
 from hypothesis import given
 from hypothesis import strategies as st
 
+from virgule.core.words import split_words
 from virgule.engines.tokens import tokenize
 from virgule.engines.windows import group_by_length, plan_windows
-from virgule.text.languages import get_language
-from virgule.text.words import split_words
+from virgule.languages.table import get_language
 
 
 @given(st.integers(1, 3000), st.integers(8, 200))

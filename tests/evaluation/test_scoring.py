@@ -7,8 +7,8 @@ from support import run_cli
 from virgule import InputError
 from virgule.evaluation.outputs import compare_outputs, compare_restorer
 from virgule.evaluation.scoring import Tally
-from virgule.text.labels import Mark
-from virgule.text.languages import LANGUAGES
+from virgule.languages.signs import Mark
+from virgule.languages.table import LANGUAGES
 
 
 def score_outputs(references, outputs):

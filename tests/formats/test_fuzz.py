@@ -12,7 +12,7 @@ from support import letters
 
 from virgule import InputError
 from virgule.formats.source import open_source
-from virgule.options import Options
+from virgule.pipeline.options import Options
 from virgule.transcript import Transcript
 
 WORDS = [

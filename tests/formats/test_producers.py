@@ -6,7 +6,7 @@ import pytest
 from producers import PRODUCERS
 
 import virgule
-from virgule.text.labels import Mark
+from virgule.languages.signs import Mark
 
 BARE = [["well", "it", "hurts"], ["we", "can", "go"]]
 RESTORED = [["Well,", "it", "hurts."], ["We", "can", "go."]]

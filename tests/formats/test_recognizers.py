@@ -3,7 +3,7 @@ import json
 import pytest
 
 import virgule
-from virgule.text.labels import Mark
+from virgule.languages.signs import Mark
 
 
 def timed(text, first=0, **more):

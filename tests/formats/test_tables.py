@@ -4,7 +4,7 @@ import io
 import pytest
 
 import virgule
-from virgule.text.labels import Mark
+from virgule.languages.signs import Mark
 
 LABELS = {"well": Mark.COMMA}
 

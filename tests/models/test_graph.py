@@ -12,7 +12,7 @@ from support import assert_windows_do_not_touch
 
 from virgule.models.config import ModelConfig
 from virgule.models.export import export
-from virgule.models.runtime import Model
+from virgule.models.runtime import LoadedModel
 
 # As in XLM-R, a few channels dwarf the rest.
 OUTLIERS = [3, 17]
@@ -98,7 +98,7 @@ def test_the_graph_scores_as_pytorch_does(roberta, tmp_path, quantized, toleranc
     folder, reference = roberta
     export(folder, tmp_path, quantized=quantized)
     for size, depth in (("small", 1), ("base", 2)):
-        model = Model(tmp_path, size)
+        model = LoadedModel(tmp_path, size)
         for count in (12, 31, 48):
             last = np.arange(2, count - 1, 2)
             ids, positions = random_ids(count), np.stack([last - 1, last, last + 1], axis=1)
@@ -111,4 +111,4 @@ def test_the_graph_scores_as_pytorch_does(roberta, tmp_path, quantized, toleranc
 
 def test_a_window_scores_the_same_beside_any_others(roberta, tmp_path):
     export(roberta[0], tmp_path)
-    assert_windows_do_not_touch(Model(tmp_path, "base"))
+    assert_windows_do_not_touch(LoadedModel(tmp_path, "base"))

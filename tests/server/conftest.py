@@ -8,7 +8,7 @@ import pytest
 from gated import Gate, serve_in_thread
 from support import VIRGULE
 
-from virgule.models.runtime import Model
+from virgule.models.runtime import LoadedModel
 from virgule.server.service import Service
 from virgule.server.settings import Settings
 
@@ -51,7 +51,7 @@ def locked_server(serving):
 @pytest.fixture
 def gated(tiny_model, monkeypatch):
     """Starts a server whose every run of the model waits at `server.gate`."""
-    gate, run = Gate(), Model.run
+    gate, run = Gate(), LoadedModel.run
 
     def run_when_let(*arguments):
         gate.wait()
@@ -61,7 +61,7 @@ def gated(tiny_model, monkeypatch):
 
         def start(**settings):
             service = Service(Settings(str(tiny_model), **settings))
-            monkeypatch.setattr(Model, "run", run_when_let)
+            monkeypatch.setattr(LoadedModel, "run", run_when_let)
             return stack.enter_context(serve_in_thread(service, gate))
 
         yield start

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from virgule.options import Options
+from virgule.pipeline.options import Options
 from virgule.server.review import review
 
 PIECES = ("opening", "opener", "text", "closer", "mark", "space", "rest")

@@ -1,8 +1,9 @@
 import pytest
 import torch
 
+from virgule.core.labels import COLUMNS
+from virgule.languages.signs import Mark
 from virgule.models.config import ModelConfig
-from virgule.text.labels import COLUMNS, Mark
 from virgule.training.decoding import fit_decoding
 from virgule.training.devscore import DevWords
 from virgule.training.network import Batch, loss_of

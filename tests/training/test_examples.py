@@ -6,13 +6,13 @@ from random import Random
 import pytest
 
 from virgule import InputError
-from virgule.text.bare import Stripping
-from virgule.text.labels import Mark, Tone
-from virgule.text.languages import get_language
+from virgule.evaluation.bare import Stripping
+from virgule.languages.signs import EarlyMark, Mark
+from virgule.languages.table import get_language
 from virgule.training.answers import Answers, lesson_of
 from virgule.training.corpus import Corpus, load_corpora, taught_languages
 from virgule.training.examples import Example, Sampler, Target, add_recognition_errors
-from virgule.training.recipe import Augment, Data, Examples, Source, read_recipe
+from virgule.training.recipe import Augment, Data, DataSource, Examples, read_recipe
 from virgule.training.spoken import as_spoken
 from virgule.training.tasks import TASKS
 
@@ -50,7 +50,10 @@ def test_recognition_errors_come_at_their_rates_and_labels_follow_their_tokens(w
 
 
 def test_terms_filter_sources_and_dev_text_is_held_out(text_folder):
-    sources = [Source(train="a.txt", terms="open"), Source(train="gone.txt", terms="research")]
+    sources = [
+        DataSource(train="a.txt", terms="open"),
+        DataSource(train="gone.txt", terms="research"),
+    ]
     [train], [dev] = load_corpora(Data(root=str(text_folder), sources=sources, terms=["open"]))
     assert not set(train.documents) & set(dev.documents)
     assert train.characters + dev.characters == len((text_folder / "a.txt").read_text())
@@ -61,7 +64,7 @@ def test_terms_filter_sources_and_dev_text_is_held_out(text_folder):
 def test_text_without_marks_is_refused(tmp_path):
     (tmp_path / "a.txt").write_text("no marks at all " * 100)
     with pytest.raises(InputError, match="no punctuated text"):
-        load_corpora(Data(sources=[Source(train=str(tmp_path))]))
+        load_corpora(Data(sources=[DataSource(train=str(tmp_path))]))
 
 
 def test_the_default_recipe_reads_no_test_text():
@@ -132,8 +135,10 @@ def test_paragraph_ends_are_taught_at_sentence_ends_of_sources_that_have_them():
 
 def test_a_question_is_taught_at_the_word_that_carries_its_sign():
     spanish = answers_for("Ana, ¿vienes hoy?", "es")
-    assert [word for word, a in spanish.items() if a.tones == 1 << Tone.QUESTION] == ["vienes"]
-    assert answers_for("Ինչո՞ւ եկար։", "hy")["ինչու"].tones == 1 << Tone.QUESTION
+    assert [word for word, a in spanish.items() if a.early_marks == 1 << EarlyMark.QUESTION] == [
+        "vienes"
+    ]
+    assert answers_for("Ինչո՞ւ եկար։", "hy")["ինչու"].early_marks == 1 << EarlyMark.QUESTION
 
 
 def test_the_dot_of_an_unknown_abbreviation_is_not_taught_as_a_full_stop():
@@ -155,7 +160,7 @@ def test_numbers_and_addresses_come_as_they_are_spoken():
 def test_a_short_text_holds_out_more_of_itself_and_a_long_one_a_twentieth(tmp_path):
     def held_share(sentences):
         (tmp_path / "a.txt").write_text("We stood there, and then we left.\n" * sentences)
-        [train], [dev] = load_corpora(Data(sources=[Source(train=str(tmp_path), lang="en")]))
+        [train], [dev] = load_corpora(Data(sources=[DataSource(train=str(tmp_path), lang="en")]))
         return dev.characters / (train.characters + dev.characters)
 
     assert held_share(500) == pytest.approx(0.2, abs=0.04)

@@ -11,17 +11,18 @@ from runs import BARE, assert_onnx_matches_pytorch, stopping_at
 from support import assert_windows_do_not_touch
 
 import virgule
+from virgule.core.labels import COLUMNS
 from virgule.engines.tokens import Tokens
+from virgule.languages.signs import Mark
 from virgule.models.export import export
-from virgule.text.labels import COLUMNS, Mark
 from virgule.training.answers import Answers
 from virgule.training.corpus import load_corpora
 from virgule.training.examples import Example, Target, cut_paragraph
 from virgule.training.network import Batch, loss_of
-from virgule.training.recipe import Data, Source, read_recipe
+from virgule.training.recipe import Data, DataSource, read_recipe
 from virgule.training.trainer import Trainer, train
 
-RECIPES = Path(__file__).parents[2] / "recipes"
+RECIPES = Path(__file__).parents[2] / "papers"
 CPU = torch.device("cpu")
 
 
@@ -36,14 +37,14 @@ def shrunk(text_folder, tiny_encoder):
         model = {"encoder": str(tiny_encoder), "head_width": 16, "depths": {"base": 2}} | model
         changes = {"model": model, "run": run | {"epochs": None}, "examples": {"window": 48}}
         tables = {key: getattr(recipe, key).model_copy(update=new) for key, new in changes.items()}
-        data = Data(sources=[Source(train=str(text_folder), lang="en")])
+        data = Data(sources=[DataSource(train=str(text_folder), lang="en")])
         return recipe.model_copy(update=tables | {"data": data})
 
     return make
 
 
 def test_the_bilstm_learns_three_marks_and_runs_as_onnx(shrunk, tmp_path):
-    recipe = shrunk("bilstm/zh.toml", 40_000)
+    recipe = shrunk("bilstm/recipes/zh.toml", 40_000)
     train(recipe, tmp_path / "run", print)
     restorer = virgule.Restorer(tmp_path / "run")
     assert restorer.restore(BARE, "en") == "So, we ran z. Did ana sat q?"
@@ -57,7 +58,7 @@ def test_the_bilstm_learns_three_marks_and_runs_as_onnx(shrunk, tmp_path):
 
 
 def test_padding_does_not_reach_the_bilstm(shrunk, tmp_path):
-    recipe = shrunk("bilstm/zh.toml", 1)
+    recipe = shrunk("bilstm/recipes/zh.toml", 1)
     network = Trainer(recipe, *load_corpora(recipe.data), tmp_path, print).network
     short = Example([2, 9, 8, 7, 6, 5, 9, 3], [Target(6, 6, Answers(1))], "en")
     long = Example([2, *[9] * 30, 3], [], "en")
@@ -81,13 +82,17 @@ def test_the_comma_weight_scales_commas_alone():
     [("marks", "So, we ran z. Did ana sat q?"), ("case", "So we ran z Did Ana sat q")],
 )
 def test_a_classifier_from_scratch_does_its_own_task_anywhere(shrunk, tmp_path, task, expected):
-    train(shrunk(f"turkish-bert/tiny-{task}.toml", 30_000, scratch=True), tmp_path / "run", print)
+    train(
+        shrunk(f"turkish-bert/recipes/tiny-{task}.toml", 30_000, scratch=True),
+        tmp_path / "run",
+        print,
+    )
     moved = shutil.move(tmp_path / "run", tmp_path / "moved")
     assert virgule.Restorer(moved).restore(BARE, "en") == expected
 
 
 def test_a_run_from_scratch_with_dropout_resumes_exactly_and_can_be_adapted(shrunk, tmp_path):
-    recipe = shrunk("turkish-bert/tiny-marks.toml", 3000, scratch=True)
+    recipe = shrunk("turkish-bert/recipes/tiny-marks.toml", 3000, scratch=True)
     with pytest.raises(KeyboardInterrupt):
         train(recipe, tmp_path / "a", stopping_at(2))
     shutil.copytree(tmp_path / "a", tmp_path / "b")
@@ -115,7 +120,7 @@ def test_each_piece_of_a_paragraph_starts_after_the_last_stop_of_the_one_before(
 
 def test_token_files_train_in_their_languages_own_marks(tmp_path):
     (tmp_path / "dev").write_text("আমি\tCOMMA\nভাত\tO\nখাই\tPERIOD\n" * 200, encoding="utf-8")
-    (kept,), (held,) = load_corpora(Data(sources=[Source(train=str(tmp_path / "dev"))]))
+    (kept,), (held,) = load_corpora(Data(sources=[DataSource(train=str(tmp_path / "dev"))]))
     assert kept.documents[0].startswith("আমি, ভাত খাই। আমি,")
     assert 0 < held.characters < kept.characters / 4
 
@@ -128,7 +133,7 @@ def test_no_shipped_recipe_reads_test_text(path):
 
 
 def test_a_recipe_overrides_single_keys_of_the_one_it_extends(tmp_path):
-    recipe = read_recipe(RECIPES / "turkish-bert" / "base-case.toml")
+    recipe = read_recipe(RECIPES / "turkish-bert" / "recipes" / "base-case.toml")
     assert (recipe.run.learning_rate, recipe.run.clip, recipe.run.batch) == (3e-5, 0.5, 16)
     (tmp_path / "a.toml").write_text('extends = "a.toml"')
     with pytest.raises(virgule.InputError, match="extends itself"):

@@ -17,7 +17,7 @@ from virgule.models.config import ModelConfig
 from virgule.models.export import export
 from virgule.training.adapter import load_adapter
 from virgule.training.corpus import load_corpora
-from virgule.training.recipe import Data, Source, read_recipe, validate_recipe
+from virgule.training.recipe import Data, DataSource, read_recipe, validate_recipe
 from virgule.training.trainer import Trainer, train
 
 
@@ -208,7 +208,7 @@ def test_the_dev_set_is_reported_and_a_small_one_is_warned_of(recipe_for, tmp_pa
     enough = first_message("enough", recipe_for(500, dev_windows=60))
     assert re.fullmatch(r"the dev set has about [\d,]+ words and \d{3} marks", enough)
     (tmp_path / "a.txt").write_text("So, we ran z.\n" * 40)
-    little = Data(sources=[Source(train=str(tmp_path / "a.txt"), lang="en")])
+    little = Data(sources=[DataSource(train=str(tmp_path / "a.txt"), lang="en")])
     warning = first_message("little", recipe_for(500).model_copy(update={"data": little}))
     assert warning.startswith("warning: the dev set has about")
 
@@ -217,7 +217,7 @@ def test_a_pupil_learns_from_its_teacher_alone(trained, recipe_for, text_folder,
     # The text has no commas or questions, so that only the teacher can give them.
     text = (text_folder / "a.txt").read_text().replace(",", "").replace("?", ".")
     (tmp_path / "a.txt").write_text(text)
-    data = Data(sources=[Source(train=str(tmp_path / "a.txt"), lang="en")])
+    data = Data(sources=[DataSource(train=str(tmp_path / "a.txt"), lang="en")])
     recipe = recipe_for(60_000, teacher=str(trained), distillation=1, keep="last")
     train(recipe.model_copy(update={"data": data}), tmp_path / "run", print)
     assert virgule.Restorer(tmp_path / "run").restore(BARE, "en") == WRITTEN

@@ -12,11 +12,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from virgule.batch.job import Job, Shard
+from virgule.batch.job import BatchJob, Shard
 from virgule.batch.output import BOOKS
 from virgule.batch.worker import ShardReport, Worker
 from virgule.errors import VirguleError
-from virgule.storage import remove_partials
+from virgule.tools.storage import remove_partials
 
 LOCAL = "local"
 MOST_ATTEMPTS = 3
@@ -31,7 +31,7 @@ class ShardActor:
     sees it sees the real output, and a count kept there outlives a killed worker.
     """
 
-    def __init__(self, job: Job, threads: int, attempts: Path) -> None:
+    def __init__(self, job: BatchJob, threads: int, attempts: Path) -> None:
         self._job, self._threads, self._attempts = job, threads, attempts
 
     @cached_property
@@ -63,7 +63,7 @@ class ShardActor:
 
 
 def run_on_ray(
-    job: Job,
+    job: BatchJob,
     done: frozenset[str],
     address: str,
     workers: int | None,
@@ -107,7 +107,12 @@ def check_shards(output: Path, names: list[str], attempts: Path) -> None:
 
 
 def _reports(
-    job: Job, done: frozenset[str], address: str, workers: int | None, threads: int, attempts: Path
+    job: BatchJob,
+    done: frozenset[str],
+    address: str,
+    workers: int | None,
+    threads: int,
+    attempts: Path,
 ) -> Iterator[ShardReport]:
     # Ray reads these as it is imported.
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"

@@ -4,11 +4,11 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from virgule.batch.shards import Layout, Row
-from virgule.document import Boundary, BoundaryKind, Document
-from virgule.text.edits import Edit, apply_edits
-from virgule.text.structure import read_text
-from virgule.text.words import needs_space
+from virgule.batch.shards import DataLayout, Row
+from virgule.core.document import Boundary, BoundaryKind, Document
+from virgule.core.edits import Edit, apply_edits
+from virgule.core.words import needs_space
+from virgule.formats.text.structure import read_text
 
 
 def group_rows(rows: Iterable[Row]) -> Iterator[list[Row]]:
@@ -29,7 +29,7 @@ def group_rows(rows: Iterable[Row]) -> Iterator[list[Row]]:
 class Conversation:
     """Rows as a document, and the way back from its edits to each row."""
 
-    def __init__(self, rows: Sequence[Row], layout: Layout, by_line: bool) -> None:
+    def __init__(self, rows: Sequence[Row], layout: DataLayout, by_line: bool) -> None:
         self._texts = [row.text or "" for row in rows]
         self._spans: list[range] = []
         pieces: list[str] = []

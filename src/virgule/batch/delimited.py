@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from virgule.batch.header import LINES_SEARCHED, Header, find_header
-from virgule.batch.shards import Chunk, Layout, Row, cut_shards, label
+from virgule.batch.shards import Chunk, DataLayout, Row, cut_shards, label
 from virgule.batch.textfiles import (
     BAD_BYTES,
     LONGEST_LINE,
@@ -22,7 +22,7 @@ from virgule.batch.textfiles import (
     is_gzipped,
     open_text,
 )
-from virgule.text.words import needs_space
+from virgule.core.words import needs_space
 
 # Recognizers and speech corpora write these files with no quoting: a quote in them is text.
 _SELDOM_QUOTED = "\t|"
@@ -37,11 +37,11 @@ class _Record(NamedTuple):
     fault: str = ""
 
 
-def check(path: Path, layout: Layout) -> None:
+def check(path: Path, layout: DataLayout) -> None:
     next(chunks(path, layout))
 
 
-def chunks(path: Path, layout: Layout) -> Iterator[Chunk]:
+def chunks(path: Path, layout: DataLayout) -> Iterator[Chunk]:
     csv.field_size_limit(LONGEST_LINE)
     with open_text(path, layout) as file:
         first = list(islice(file.lines, LINES_SEARCHED))
@@ -61,7 +61,7 @@ def chunks(path: Path, layout: Layout) -> Iterator[Chunk]:
             yield Chunk(payload.encode(), file.share_read())
 
 
-def unpack(payload: bytes, layout: Layout) -> TextTable:
+def unpack(payload: bytes, layout: DataLayout) -> TextTable:
     described, head, encoding, gzipped, records = json.loads(payload)
     header = Header(**described)
     text, group, speaker = (
@@ -81,7 +81,7 @@ def unpack(payload: bytes, layout: Layout) -> TextTable:
     return TextTable(head, rows, encoding, gzipped)
 
 
-def has_unclear_rows(path: Path, layout: Layout) -> bool:
+def has_unclear_rows(path: Path, layout: DataLayout) -> bool:
     """Whether a strict CSV reader would count other rows in this file than are counted here."""
     for chunk in chunks(path, layout):
         described, *_, records = json.loads(chunk.payload)

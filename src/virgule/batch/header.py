@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from virgule.batch.shards import Layout
-from virgule.corpora import plain_suffix
+from virgule.batch.shards import DataLayout
 from virgule.errors import InputError
+from virgule.evaluation.corpora import plain_suffix
 
 LINES_SEARCHED = 100
 _DELIMITERS = ",;\t|"
@@ -31,7 +31,7 @@ class Header:
         return exact or list(loose)
 
 
-def find_header(lines: Sequence[str], layout: Layout, path: Path) -> Header:
+def find_header(lines: Sequence[str], layout: DataLayout, path: Path) -> Header:
     """The header among a file's first lines, of which at least one is not blank.
 
     Raises:

@@ -6,12 +6,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from virgule.batch.shards import DataFormat, Layout
-from virgule.corpora import plain_suffix
+from virgule.batch.shards import DataFormat, DataLayout
 from virgule.errors import InputError
+from virgule.evaluation.corpora import plain_suffix
 from virgule.formats.folders import visible_files
 from virgule.models.sizes import DEFAULT_SIZE
-from virgule.options import Options
+from virgule.pipeline.options import Options
 
 _MODULES = {
     ".jsonl": "jsonl",
@@ -36,11 +36,11 @@ class Shard:
 
 
 @dataclass(frozen=True)
-class Job:
+class BatchJob:
     root: Path
     sources: tuple[str, ...]
     output: Path
-    layout: Layout = field(default_factory=Layout)
+    layout: DataLayout = field(default_factory=DataLayout)
     options: Options = field(default_factory=Options)
     model: str | None = None
     size: str = DEFAULT_SIZE

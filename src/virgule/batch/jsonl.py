@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from pathlib import Path
 
-from virgule.batch.shards import Chunk, Layout, Row, can_encode, cut_shards, label
+from virgule.batch.shards import Chunk, DataLayout, Row, can_encode, cut_shards, label
 from virgule.batch.textfiles import (
     BAD_BYTES,
     RawRow,
@@ -19,7 +19,7 @@ from virgule.formats.errors import FormatError
 from virgule.formats.jsonsource import escape_like, parse_objects
 
 
-def check(path: Path, layout: Layout) -> None:
+def check(path: Path, layout: DataLayout) -> None:
     missing, first = set(layout.columns), None
     with open_text(path, layout) as file:
         for number, line in file.lines:
@@ -34,7 +34,7 @@ def check(path: Path, layout: Layout) -> None:
         raise InputError(f'{path}: no row has a field "{min(missing)}"; line {first[0]} {found}')
 
 
-def chunks(path: Path, layout: Layout) -> Iterator[Chunk]:
+def chunks(path: Path, layout: DataLayout) -> Iterator[Chunk]:
     column = layout.grouped_by
     with open_text(path, layout) as file:
         rows = (
@@ -50,7 +50,7 @@ def chunks(path: Path, layout: Layout) -> Iterator[Chunk]:
             yield Chunk(payload.encode(), file.share_read())
 
 
-def unpack(payload: bytes, layout: Layout) -> TextTable:
+def unpack(payload: bytes, layout: DataLayout) -> TextTable:
     head, encoding, gzipped, lines = json.loads(payload)
     rows = [_read(number, line, layout, encoding) for number, line in lines]
     return TextTable(head, rows, encoding, gzipped)
@@ -69,7 +69,7 @@ def _fields(line: str) -> dict[str, object]:
     return value if isinstance(value, dict) else {}
 
 
-def _read(number: int, line: str, layout: Layout, encoding: str) -> tuple[Row, RawRow]:
+def _read(number: int, line: str, layout: DataLayout, encoding: str) -> tuple[Row, RawRow]:
     row = Row(number)
     if not line.strip():
         return row, RawRow(line)

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from virgule.batch.job import Job, Shard, is_shard
+from virgule.batch.job import BatchJob, Shard, is_shard
 from virgule.batch.record import match_record
 from virgule.batch.shards import Table
 from virgule.errors import InputError
-from virgule.storage import atomic_file, remove_partials, write_atomically
+from virgule.tools.storage import atomic_file, remove_partials, write_atomically
 
 BOOKS = "_virgule"
 
@@ -22,7 +22,9 @@ def report_path(output: Path) -> Path:
 
 
 @contextmanager
-def claim_output(job: Job, accept_new_model: bool) -> Iterator[tuple[Job, frozenset[str]]]:
+def claim_output(
+    job: BatchJob, accept_new_model: bool
+) -> Iterator[tuple[BatchJob, frozenset[str]]]:
     """Locks the folder. Yields the job as it must go on, and the shards already there."""
     output, books = job.output, job.output / BOOKS
     if output.is_file() or (not books.is_dir() and any(output.glob("[!.]*"))):

@@ -11,7 +11,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from virgule.batch.shards import Chunk, Layout, Row, cut_shards, label
+from virgule.batch.shards import Chunk, DataLayout, Row, cut_shards, label
 from virgule.errors import InputError
 
 _READ_BUFFER_BYTES = 2**20
@@ -33,7 +33,7 @@ def _opened(path: Path, int96_unit: str = "ns") -> Iterator[pq.ParquetFile]:
         raise InputError(f"cannot read {path} as Parquet: {error}") from None
 
 
-def check(path: Path, layout: Layout) -> None:
+def check(path: Path, layout: DataLayout) -> None:
     with _opened(path, _int96_unit(path)) as file:
         schema = file.schema_arrow
         _writer_options(file, path)
@@ -46,7 +46,7 @@ def check(path: Path, layout: Layout) -> None:
         raise InputError(f'{path}: column "{layout.field}" holds {kind}, not text')
 
 
-def chunks(path: Path, layout: Layout) -> Iterator[Chunk]:
+def chunks(path: Path, layout: DataLayout) -> Iterator[Chunk]:
     with _opened(path, _int96_unit(path)) as file:
         options, total, done = _writer_options(file, path), file.metadata.num_rows, 0
         held = file.schema_arrow.empty_table()
@@ -65,7 +65,7 @@ def chunks(path: Path, layout: Layout) -> Iterator[Chunk]:
             yield Chunk(sink.getvalue().to_pybytes(), done / total if total else 1)
 
 
-def _shard_sizes(path: Path, total: int, layout: Layout) -> Iterator[int]:
+def _shard_sizes(path: Path, total: int, layout: DataLayout) -> Iterator[int]:
     most = layout.shard_rows
     if layout.grouped_by is None:
         yield from (min(most, total - start) for start in range(0, total or 1, most))
@@ -134,7 +134,7 @@ def _writer_options(file: pq.ParquetFile, path: Path) -> dict[str, Any]:
 class _ParquetTable:
     encoding = "utf-8"
 
-    def __init__(self, payload: bytes, layout: Layout) -> None:
+    def __init__(self, payload: bytes, layout: DataLayout) -> None:
         described, _, stream = payload.partition(b"\n")
         first_row, self._options = json.loads(described)
         self._table, self._field = pa.ipc.open_stream(stream).read_all(), layout.field
@@ -178,5 +178,5 @@ def _shown(cell: pa.Scalar) -> object:
         return f"a {cell.type} that Python cannot hold"
 
 
-def unpack(payload: bytes, layout: Layout) -> _ParquetTable:
+def unpack(payload: bytes, layout: DataLayout) -> _ParquetTable:
     return _ParquetTable(payload, layout)

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from virgule.batch import delimited
-from virgule.batch.job import Job, format_of, source_of
+from virgule.batch.job import BatchJob, format_of, source_of
 from virgule.errors import InputError
 from virgule.models.cache import model_digest
 from virgule.models.locate import find_model
-from virgule.storage import write_atomically
+from virgule.tools.storage import write_atomically
 
 FORMAT_VERSION = 2
 _MODEL_SETTINGS = ("model", "size")
@@ -30,7 +30,7 @@ class ModelChangedError(InputError):
     """The finished shards of a job were made by another model."""
 
 
-def match_record(job: Job, path: Path, done: Set[str], accept_new_model: bool) -> Job:
+def match_record(job: BatchJob, path: Path, done: Set[str], accept_new_model: bool) -> BatchJob:
     """Writes the job's record, once it is sure that the finished shards belong to this job.
 
     Returns:
@@ -73,7 +73,7 @@ def match_record(job: Job, path: Path, done: Set[str], accept_new_model: bool) -
     return replace(job, layout=replace(job.layout, as_utf8=settings["as_utf8"]))
 
 
-def _settings(job: Job) -> dict[str, Any]:
+def _settings(job: BatchJob) -> dict[str, Any]:
     options = job.options
     terms = hashlib.sha256(json.dumps(options.glossary).encode()).hexdigest()
     return {
@@ -99,7 +99,7 @@ def _read_record(path: Path) -> dict[str, Any]:
     raise InputError(f"{path} has a format that this Virgule cannot read: upgrade it")
 
 
-def _check_cuts(job: Job, done: Set[str]) -> None:
+def _check_cuts(job: BatchJob, done: Set[str]) -> None:
     """Format 1 could take several lines of a table for one row, which moved every later cut."""
     for source in sorted(set(map(source_of, done)) & set(job.sources)):
         if format_of(source) is delimited and delimited.has_unclear_rows(

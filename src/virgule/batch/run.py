@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from virgule.batch.job import Job, format_of
+from virgule.batch.job import BatchJob, format_of
 from virgule.batch.output import claim_output, gather_bad_rows
 from virgule.batch.worker import ShardReport, Worker
 from virgule.models.cache import built_folder
 from virgule.models.locate import find_head, find_model
-from virgule.progress import progress_bar
-from virgule.threads import usable_cores
+from virgule.tools.progress import progress_bar
+from virgule.tools.threads import usable_cores
 
 _SECONDS_PER_REPORT = 30
 
@@ -29,7 +29,7 @@ class Summary:
 
 
 def run_job(
-    job: Job,
+    job: BatchJob,
     log: Callable[[str], None],
     *,
     threads: int | None = None,

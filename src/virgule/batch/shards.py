@@ -12,7 +12,7 @@ _SHARD_CHARACTERS = 4_000_000
 
 
 @dataclass(frozen=True)
-class Layout:
+class DataLayout:
     """Where a data set keeps its text, and how it is cut into shards."""
 
     field: str = "text"
@@ -50,7 +50,7 @@ class Row:
     text: str | None = None
     """None if there is nothing to restore."""
     group: str | None = None
-    """Its value in the column `Layout.grouped_by`."""
+    """Its value in the column `DataLayout.grouped_by`."""
     speaker: str | None = None
     fault: str = ""
     """Why it cannot be used."""
@@ -73,13 +73,13 @@ class Table(Protocol):
 class DataFormat(Protocol):
     """A module that reads and writes one kind of file."""
 
-    def check(self, path: Path, layout: Layout) -> None:
+    def check(self, path: Path, layout: DataLayout) -> None:
         """Raises InputError if no row of the file could be used."""
 
-    def chunks(self, path: Path, layout: Layout) -> Iterator[Chunk]:
+    def chunks(self, path: Path, layout: DataLayout) -> Iterator[Chunk]:
         """Cuts a file in the same places every time, which is what lets a job resume."""
 
-    def unpack(self, payload: bytes, layout: Layout) -> Table: ...
+    def unpack(self, payload: bytes, layout: DataLayout) -> Table: ...
 
 
 def label(value: object) -> str | None:

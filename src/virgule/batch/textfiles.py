@@ -11,7 +11,7 @@ from typing import IO, NamedTuple, cast
 
 import regex
 
-from virgule.batch.shards import Layout, Row
+from virgule.batch.shards import DataLayout, Row
 from virgule.errors import InputError
 from virgule.formats.encoding import encoding_of_head
 
@@ -69,7 +69,7 @@ class TextTable:
 
 
 @contextmanager
-def open_text(path: Path, layout: Layout) -> Iterator[OpenText]:
+def open_text(path: Path, layout: DataLayout) -> Iterator[OpenText]:
     try:
         with path.open("rb") as raw:
             size = max(path.stat().st_size, 1)

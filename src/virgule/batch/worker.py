@@ -8,16 +8,16 @@ from functools import partial
 from itertools import accumulate
 
 from virgule.batch.conversations import Conversation, group_rows
-from virgule.batch.job import Job, Shard, format_of
+from virgule.batch.job import BatchJob, Shard, format_of
 from virgule.batch.output import record_bad_rows
 from virgule.batch.shards import Row, can_encode
+from virgule.core.edits import apply_edits
 from virgule.errors import InputError
-from virgule.plan import Plan
-from virgule.progress import Progress, no_progress
+from virgule.pipeline.plan import Plan
 from virgule.restorer import Restorer
-from virgule.storage import atomic_file
-from virgule.text.edits import apply_edits
-from virgule.threads import map_in_order
+from virgule.tools.progress import Progress, no_progress
+from virgule.tools.storage import atomic_file
+from virgule.tools.threads import map_in_order
 
 Group = Sequence[Row]
 """Rows that are read as one text."""
@@ -37,7 +37,7 @@ class ShardReport:
 
 
 class Worker:
-    def __init__(self, job: Job, threads: int) -> None:
+    def __init__(self, job: BatchJob, threads: int) -> None:
         self._job, self._threads = job, threads
         self._restorer = Restorer(job.model, job.size, threads=threads, device=job.device)
 

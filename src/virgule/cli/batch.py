@@ -21,7 +21,7 @@ from virgule.cli.shared import (
     complain,
 )
 from virgule.errors import InputError
-from virgule.extras import require_extra
+from virgule.tools.extras import require_extra
 
 if TYPE_CHECKING:
     from virgule.batch.run import Summary
@@ -91,13 +91,14 @@ def batch(
 
     The same command again resumes a job that was stopped.
     """
-    from virgule.batch.job import Job, find_inputs
+    from virgule.batch.job import BatchJob, find_inputs
     from virgule.batch.record import ModelChangedError
     from virgule.batch.run import run_job
-    from virgule.batch.shards import Layout
+    from virgule.batch.shards import DataLayout
+    from virgule.formats.glossaryfile import glossary_terms
+    from virgule.languages.table import get_language
     from virgule.models.devices import provider_for
-    from virgule.options import Options, glossary_terms
-    from virgule.text.languages import get_language
+    from virgule.pipeline.options import Options
 
     options = Options(
         lang=lang and get_language(lang).code,
@@ -107,7 +108,7 @@ def batch(
         by_line=by_line,
         paragraphs=paragraphs,
     )
-    layout = Layout(field, conversation, speaker, encoding, shard_rows)
+    layout = DataLayout(field, conversation, speaker, encoding, shard_rows)
     if len(set(layout.columns)) < len(layout.columns):
         raise InputError("--field, --conversation and --speaker must name different fields")
     if ray is not None and device != "cpu":
@@ -132,7 +133,7 @@ def batch(
     model = str(Path(model).resolve()) if model and Path(model).is_dir() else model
     try:
         summary = run_job(
-            Job(root, sources, output, layout, options, model, size, device),
+            BatchJob(root, sources, output, layout, options, model, size, device),
             complain,
             threads=threads,
             ray_address=ray,

@@ -19,7 +19,7 @@ from virgule.cli.shared import (
     write_out,
 )
 from virgule.errors import InputError
-from virgule.extras import require_extra
+from virgule.tools.extras import require_extra
 
 
 def evaluate(
@@ -79,9 +79,9 @@ def evaluate(
     from virgule.evaluation.references import read_references
     from virgule.evaluation.scoring import Tally
     from virgule.evaluation.sheets import check_new, default_key, write_sheet
-    from virgule.progress import progress_bar
     from virgule.restorer import Restorer
-    from virgule.threads import usable_cores
+    from virgule.tools.progress import progress_bar
+    from virgule.tools.threads import usable_cores
 
     if (bare or ratings) and (report or sheet):
         raise InputError("--bare and --ratings restore nothing, so they make no report or sheet")
@@ -141,7 +141,7 @@ def evaluate(
         complain(f"{sheet} has a sheet of {rows} rows for each rater; keep {key} from them")
     if report:
         from virgule.evaluation.report import REPORT_FILE, render_report
-        from virgule.storage import write_atomically
+        from virgule.tools.storage import write_atomically
 
         name = "PDTS" if engine == "pdts" else f"Virgule {size}"
         name = hypothesis.name if hypothesis else name + (f" ({Path(model).name})" if model else "")

@@ -12,10 +12,10 @@ from virgule.errors import InputError
 from virgule.formats.conversion import Conversion
 from virgule.formats.folders import FileIdentity, identity, visible_files
 from virgule.formats.registry import INPUT_FORMATS, OUTPUT_FORMATS, output_format
-from virgule.formats.source import Source, open_path, open_source
-from virgule.options import Options
-from virgule.progress import Progress, progress_bar
+from virgule.formats.source import InputFile, open_path, open_source
+from virgule.pipeline.options import Options
 from virgule.restorer import Restorer
+from virgule.tools.progress import Progress, progress_bar
 from virgule.transcript import Transcript
 
 INPUT_SUFFIXES = sorted({suffix for entry in INPUT_FORMATS.values() for suffix in entry.suffixes})
@@ -31,7 +31,7 @@ class RestoreJob:
     encoding: str | None
     conversion: Conversion
 
-    def open(self, path: Path | None) -> Source:
+    def open(self, path: Path | None) -> InputFile:
         if path is None:
             return open_source(
                 sys.stdin.buffer, "standard input", self.source_format, self.encoding
@@ -44,7 +44,7 @@ class RestoreJob:
     def print(self, transcript: Transcript) -> None:
         write_out(transcript.encoded(**vars(self.conversion)))
 
-    def notices(self, source: Source, transcript: Transcript) -> Iterator[str]:
+    def notices(self, source: InputFile, transcript: Transcript) -> Iterator[str]:
         yield from transcript.notices
         conversion = self.conversion
         shows_none = conversion.is_in_place(source) or conversion.target(source).has_cues
@@ -101,7 +101,7 @@ def _is_open_on(stream: TextIO, path: Path) -> bool:
     return path.is_file() and os.path.samestat(os.fstat(stream.fileno()), path.stat())
 
 
-def _asked_by_name(output: Path, source: Source) -> str | None:
+def _asked_by_name(output: Path, source: InputFile) -> str | None:
     """`-o talk.srt` asks for SRT; a suffix that the input or its format has asks for nothing."""
     suffix = output.suffix.lower()
     if suffix in source.format.suffixes or suffix == Path(source.name).suffix.lower():

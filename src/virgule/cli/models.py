@@ -10,7 +10,7 @@ import typer
 from virgule.cli.shared import Device, Model, complain
 from virgule.errors import InputError
 from virgule.models.sizes import DEFAULT_SIZE, SIZE_NAMES, SIZES
-from virgule.storage import cache_folder
+from virgule.tools.storage import cache_folder
 
 if TYPE_CHECKING:
     from virgule.models.hub import Repository
@@ -55,9 +55,9 @@ def download(
     device: Device = "cpu",
 ) -> None:
     """Fetch and build sizes now, for later use with no network."""
+    from virgule.languages.identifier import identifier
     from virgule.models.cache import built_folder
     from virgule.models.locate import find_head, find_model
-    from virgule.text.identifier import identifier
 
     sizes = sizes or [DEFAULT_SIZE]
     for size in sizes:

@@ -97,9 +97,10 @@ def restore(
     from virgule.cli.live import restore_live
     from virgule.formats.conversion import Conversion
     from virgule.formats.encoding import check_encoding
+    from virgule.formats.glossaryfile import glossary_terms
     from virgule.formats.registry import output_format
     from virgule.formats.subtitles.layout import CueLayout
-    from virgule.options import Options, glossary_terms
+    from virgule.pipeline.options import Options
     from virgule.restorer import Restorer
 
     terms = glossary_terms(glossary)

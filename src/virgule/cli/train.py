@@ -7,7 +7,7 @@ import typer
 
 from virgule.cli.shared import Lang, Threads, complain
 from virgule.errors import InputError
-from virgule.extras import require_extra
+from virgule.tools.extras import require_extra
 
 
 def train(

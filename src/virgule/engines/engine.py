@@ -4,18 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from virgule.progress import Progress
-from virgule.text.decoding import Decoding
-from virgule.text.draft import Scores
-from virgule.text.lexicon import Lexicon
-from virgule.text.words import Word
+from virgule.core.decoding import Decoding
+from virgule.core.draft import Scores
+from virgule.core.words import TextWord
+from virgule.languages.lexicon import Lexicon
+from virgule.tools.progress import Progress
 
 
 @dataclass(frozen=True, slots=True)
 class Passage:
     """Running text with no paragraph break in it."""
 
-    words: Sequence[Word]
+    words: Sequence[TextWord]
     wanted: range
     """The words to score; the others are context."""
     opens: bool = True

@@ -10,14 +10,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from virgule.core.draft import Scores
+from virgule.core.labels import COLUMNS, MARK_COLUMNS
 from virgule.engines.engine import Passage, Traits
 from virgule.engines.tokens import FRAME_TOKENS, frame, tokenize
 from virgule.engines.windows import group_by_length, plan_windows
-from virgule.models.runtime import Model
-from virgule.progress import Progress
-from virgule.text.draft import Scores
-from virgule.text.labels import COLUMNS, MARK_COLUMNS, Mark
-from virgule.threads import map_in_order
+from virgule.languages.signs import Mark
+from virgule.models.runtime import LoadedModel
+from virgule.tools.progress import Progress
+from virgule.tools.threads import map_in_order
 
 MapWindows = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 """Like the built-in `map`: runs a function on each window, and gives the results in order."""
@@ -40,7 +41,7 @@ class _Input:
 class Tagger:
     """An `Engine` that reads each passage in overlapping windows."""
 
-    def __init__(self, model: Model, threads: int) -> None:
+    def __init__(self, model: LoadedModel, threads: int) -> None:
         self.model, self.threads = model, threads
         self.map_windows: MapWindows | None = None
 

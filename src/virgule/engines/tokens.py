@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 import regex
 
+from virgule.core.words import TextWord, without_notes
 from virgule.models.config import SpecialTokens
 from virgule.models.pieces import TextEncoder
-from virgule.text.words import Word, without_notes
 
 _UNREAD = regex.compile(r"[\u064b-\u0652\u0670\u0640\p{Cs}\p{Cf}]")
 _NOT_PUNCTUATION = regex.compile(r"[^\p{P}\s]+")
@@ -31,14 +31,14 @@ class Tokens:
     """The word ends inside a token, so no mark can be scored after it."""
 
 
-def is_segmented(words: Sequence[Word]) -> bool:
+def is_segmented(words: Sequence[TextWord]) -> bool:
     """Whether the spaces in Chinese text part its words, and do not stand for pauses."""
     gaps = [a.gap for a, b in itertools.pairwise(words) if a.han and b.han]
     spaces = sum(gap in (" ", "\u3000") for gap in gaps)
     return spaces > 1 and len(gaps) < _SHORTEST_MEAN_PHRASE * spaces
 
 
-def tokenize(words: Sequence[Word], tokenizer: TextEncoder) -> Tokens:
+def tokenize(words: Sequence[TextWord], tokenizer: TextEncoder) -> Tokens:
     tokens = Tokens()
     pauses = not is_segmented(words)
     for block_start in range(0, len(words), _WORDS_PER_BLOCK):
@@ -73,7 +73,7 @@ def frame(
 FRAME_TOKENS = 4
 
 
-def _render(words: Sequence[Word], pauses: bool) -> tuple[str, list[tuple[int, int]]]:
+def _render(words: Sequence[TextWord], pauses: bool) -> tuple[str, list[tuple[int, int]]]:
     """The text as the model reads it, and each word's span in it."""
     pieces: list[str] = []
     spans: list[tuple[int, int]] = []
@@ -90,7 +90,7 @@ def _render(words: Sequence[Word], pauses: bool) -> tuple[str, list[tuple[int, i
     return "".join(pieces), spans
 
 
-def _render_gap(word: Word, following: Word | None, pauses: bool) -> str:
+def _render_gap(word: TextWord, following: TextWord | None, pauses: bool) -> str:
     gap = word.gap
     if gap not in ("", " "):
         chunks = _NOT_PUNCTUATION.sub("", without_notes(gap))

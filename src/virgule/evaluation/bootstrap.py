@@ -26,9 +26,9 @@ def intervals(units: Sequence[Tally]) -> dict[tuple[str, str], list[Interval]]:
 
     samples: dict[tuple[str, str], list[tuple[float, ...]]] = {}
     coarse = any(unit.three_classes_only for unit in units)
-    kinds = zip(*((unit.marks, unit.cases, unit.tones) for unit in units), strict=True)
-    for marks, cases, tones in zip(*map(resampled, kinds), strict=True):
-        tally = Tally(marks, cases, three_classes_only=coarse, tones=tones)
+    kinds = zip(*((unit.marks, unit.cases, unit.early_marks) for unit in units), strict=True)
+    for marks, cases, early_marks in zip(*map(resampled, kinds), strict=True):
+        tally = Tally(marks, cases, three_classes_only=coarse, early_marks=early_marks)
         for title, table in tally.tables(lenient=True).items():
             for row, score in table.items():
                 if score.support:

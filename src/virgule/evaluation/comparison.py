@@ -7,12 +7,12 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from virgule.core.align import UNMATCHED, align, fold
+from virgule.core.words import split_words
 from virgule.evaluation.reading import Reading, count_letters, is_letter, read
 from virgule.evaluation.references import Reference
-from virgule.text.align import UNMATCHED, align, fold
-from virgule.text.casing import case_of
-from virgule.text.labels import JOINS, SENTENCE_ENDS, Case, Mark, Tone
-from virgule.text.words import split_words
+from virgule.languages.casing import case_of
+from virgule.languages.signs import JOINS, SENTENCE_ENDS, Case, EarlyMark, Mark
 
 
 class LabelPair(NamedTuple):
@@ -59,20 +59,24 @@ class Comparison:
         return pairs
 
     @cached_property
-    def tones(self) -> list[LabelPair]:
+    def early_marks(self) -> list[LabelPair]:
         """Wherever either side has a sign before or inside a word. It counts for the whole word."""
         truth, output = self.reference.truth, self.output
-        letters = {twin: index for index, twin in enumerate(self.twins)} if output.tones else {}
+        letters = (
+            {twin: index for index, twin in enumerate(self.twins)} if output.early_marks else {}
+        )
 
         def word_start(letter: int) -> int:
             return self.borders[bisect_right(self.borders, letter) - 1]
 
-        right = {word_start(at): tone for at, tone in truth.tones.items()}
+        right = {word_start(at): early_mark for at, early_mark in truth.early_marks.items()}
         guess = {
-            word_start(letters[at]): tone for at, tone in output.tones.items() if at in letters
+            word_start(letters[at]): early_mark
+            for at, early_mark in output.early_marks.items()
+            if at in letters
         }
         return [
-            LabelPair(at, right.get(at, Tone.NONE), guess.get(at, Tone.NONE))
+            LabelPair(at, right.get(at, EarlyMark.NONE), guess.get(at, EarlyMark.NONE))
             for at in sorted(right | guess)
         ]
 
@@ -113,10 +117,10 @@ class Extract:
                 text += character
                 continue
             twin = twins[letter]
-            tone = reading.tones.get(twin, Tone.NONE)
-            text += glyphs.get(mark, "") + language.opening_glyphs.get(tone, "")
+            early_mark = reading.early_marks.get(twin, EarlyMark.NONE)
+            text += glyphs.get(mark, "") + language.opening_glyphs.get(early_mark, "")
             text += character if twin == UNMATCHED else reading.letters[twin]
-            text += language.inner_glyphs.get(tone, "")
+            text += language.inner_glyphs.get(early_mark, "")
             mark = reading.marks.get(twin, Mark.NONE)
             if mark == comparison.given.get(letter):
                 mark = Mark.NONE

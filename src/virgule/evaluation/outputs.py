@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from virgule.evaluation.comparison import Comparison
 from virgule.evaluation.reading import Reading, count_letters, read
 from virgule.evaluation.references import Reference
-from virgule.options import Options
-from virgule.progress import Progress, no_progress
+from virgule.pipeline.options import Options
 from virgule.restorer import Restorer
-from virgule.threads import map_in_order, usable_cores
+from virgule.tools.progress import Progress, no_progress
+from virgule.tools.threads import map_in_order, usable_cores
 
 
 def compare_restorer(

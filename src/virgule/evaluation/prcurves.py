@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from virgule.evaluation.comparison import Comparison
 from virgule.evaluation.plots import to_svg
 from virgule.evaluation.scoring import THREE_CLASSES
-from virgule.text.labels import COARSE, Mark
+from virgule.languages.signs import COARSE, Mark
 
 Numbers = NDArray[np.float64]
 

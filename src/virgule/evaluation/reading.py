@@ -3,13 +3,13 @@
 import unicodedata
 from dataclasses import dataclass, field
 
-from virgule.text.casing import APOSTROPHES
-from virgule.text.labels import SENTENCE_ENDS, Mark, Tone
-from virgule.text.languages import Language
-from virgule.text.words import split_words, written_mark
+from virgule.core.words import split_words, written_mark
+from virgule.languages.casing import APOSTROPHES
+from virgule.languages.signs import SENTENCE_ENDS, EarlyMark, Mark
+from virgule.languages.table import Language
 
 _INNER_MARKS = {"-": Mark.HYPHEN} | dict.fromkeys(APOSTROPHES, Mark.APOSTROPHE)
-_MARK_OF_TONE = {Tone.QUESTION: Mark.QUESTION, Tone.EXCLAMATION: Mark.EXCLAMATION}
+_MARK_OF_EARLY = {EarlyMark.QUESTION: Mark.QUESTION, EarlyMark.EXCLAMATION: Mark.EXCLAMATION}
 
 
 @dataclass
@@ -18,7 +18,7 @@ class Reading:
     """The letters, vowel signs and digits, as written."""
     marks: dict[int, Mark] = field(default_factory=dict)
     """By the index of the letter before the mark."""
-    tones: dict[int, Tone] = field(default_factory=dict)
+    early_marks: dict[int, EarlyMark] = field(default_factory=dict)
     """Spanish `¿` by the index of the letter after it, and Armenian `՞` by the one before it."""
     words: list[range] = field(default_factory=list)
     """The letters of each word, up to an apostrophe or a hyphen."""
@@ -29,7 +29,9 @@ class Reading:
         shift = len(self.letters)
         self.letters += other.letters
         self.marks |= {index + shift: mark for index, mark in other.marks.items()}
-        self.tones |= {index + shift: tone for index, tone in other.tones.items()}
+        self.early_marks |= {
+            index + shift: early_mark for index, early_mark in other.early_marks.items()
+        }
         self.words += [range(word.start + shift, word.stop + shift) for word in other.words]
 
 
@@ -45,7 +47,7 @@ def read(text: str, language: Language) -> Reading:
     reading = Reading()
     letters = reading.letters
     words = split_words(text, language)
-    inner = {glyph: tone for tone, glyph in language.inner_glyphs.items()}
+    inner = {glyph: early_mark for early_mark, glyph in language.inner_glyphs.items()}
     before, sentence_mark = text[: words[0].start] if words else "", Mark.NONE
     for word, following in zip(words, [*words[1:], None], strict=False):
         start, stem_end = len(letters), None
@@ -56,13 +58,13 @@ def read(text: str, language: Language) -> Reading:
                 reading.marks[len(letters) - 1] = _INNER_MARKS[character]
                 stem_end = stem_end or len(letters)
             elif character in inner:
-                reading.tones[len(letters) - 1] = inner[character]
-                sentence_mark = sentence_mark or _MARK_OF_TONE[inner[character]]
+                reading.early_marks[len(letters) - 1] = inner[character]
+                sentence_mark = sentence_mark or _MARK_OF_EARLY[inner[character]]
         if len(letters) > start:
             reading.words.append(range(start, stem_end or len(letters)))
-            for tone, glyph in language.opening_glyphs.items():
+            for early_mark, glyph in language.opening_glyphs.items():
                 if glyph in before:
-                    reading.tones[start] = tone
+                    reading.early_marks[start] = early_mark
         mark = written_mark(word, following, language)
         # One sign ends every Armenian sentence, and a sign inside a word says of which kind it is.
         if mark in SENTENCE_ENDS:

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import regex
 
-from virgule.corpora import read_text, split_documents
 from virgule.errors import InputError
+from virgule.evaluation.bare import Joint, Stripping, strip_text
+from virgule.evaluation.corpora import read_text, split_documents
 from virgule.evaluation.reading import Reading, count_letters, read
 from virgule.evaluation.tokenfiles import LabelledToken, spaced_rows, token_rows
-from virgule.text.bare import Joint, Stripping, strip_text
-from virgule.text.detect import detect_language
-from virgule.text.labels import Mark
-from virgule.text.languages import Language, get_language
+from virgule.languages.detect import detect_language
+from virgule.languages.signs import Mark
+from virgule.languages.table import Language, get_language
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from virgule.evaluation.comparison import Comparison, Extract
 from virgule.evaluation.metrics import Confusion
 from virgule.evaluation.prcurves import draw_pr_curves
 from virgule.evaluation.scoring import TITLES, Tally
-from virgule.text.labels import Case, Mark
+from virgule.languages.signs import Case, Mark
 
 REPORT_FILE = "index.html"
 _TEMPLATE = Path(__file__).with_suffix(".html")

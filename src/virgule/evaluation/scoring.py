@@ -8,7 +8,7 @@ from typing import Any
 from virgule.evaluation import metrics
 from virgule.evaluation.comparison import Comparison, Extract
 from virgule.evaluation.metrics import Confusion, Score, macro, micro
-from virgule.text.labels import COARSE, JOINS, SENTENCE_ENDS, Case, Mark, Tone
+from virgule.languages.signs import COARSE, JOINS, SENTENCE_ENDS, Case, EarlyMark, Mark
 
 THREE_CLASSES = (Mark.COMMA, Mark.PERIOD, Mark.QUESTION)
 TITLES = {
@@ -30,7 +30,7 @@ class Tally:
     changed_letters: int = 0
     """Letters lost, added or altered. Virgule's own count is always 0."""
     three_classes_only: bool = False
-    tones: Confusion = field(default_factory=Counter)
+    early_marks: Confusion = field(default_factory=Counter)
 
     @classmethod
     def of(cls, comparisons: Iterable[Comparison]) -> "Tally":
@@ -38,7 +38,7 @@ class Tally:
         for comparison in comparisons:
             tally.marks.update((right, guess) for _, right, guess in comparison.marks)
             tally.cases.update((right, guess) for _, right, guess in comparison.cases)
-            tally.tones.update((right, guess) for _, right, guess in comparison.tones)
+            tally.early_marks.update((right, guess) for _, right, guess in comparison.early_marks)
             tally.words += len(comparison.reference.truth.words)
             tally.changed_letters += comparison.changed_letters
             tally.three_classes_only |= comparison.reference.from_tokens
@@ -47,11 +47,11 @@ class Tally:
     @classmethod
     def of_extract(cls, extract: Extract) -> "Tally":
         whole = extract.comparison
-        marks, cases, tones = (
+        marks, cases, early_marks = (
             Counter((right, guess) for _, right, guess in extract.within(pairs))
-            for pairs in (whole.marks, whole.cases, whole.tones)
+            for pairs in (whole.marks, whole.cases, whole.early_marks)
         )
-        return cls(marks, cases, len(extract.words), 0, whole.reference.from_tokens, tones)
+        return cls(marks, cases, len(extract.words), 0, whole.reference.from_tokens, early_marks)
 
     @property
     def coarse(self) -> Confusion:
@@ -64,7 +64,7 @@ class Tally:
     def errors(self) -> int:
         counts = (self.coarse if self.three_classes_only else self.marks) + self.cases
         if not self.three_classes_only:
-            counts += self.tones
+            counts += self.early_marks
         return sum(count for (right, guess), count in counts.items() if right != guess)
 
     def tables(self, *, lenient: bool = False) -> dict[str, dict[str, Score]]:
@@ -80,8 +80,10 @@ class Tally:
                 mark for mark in Mark if mark and mark in (wanted if mark in JOINS else written)
             ]
             tables["marks"] = _table(self.marks, shown)
-            if self.tones:
-                tables["signs"] = _table(self.tones, (Tone.QUESTION, Tone.EXCLAMATION))
+            if self.early_marks:
+                tables["signs"] = _table(
+                    self.early_marks, (EarlyMark.QUESTION, EarlyMark.EXCLAMATION)
+                )
         if micro(self.cases, _CAPITALS).support:
             tables["case"] = _table(self.cases, _CAPITALS)
         tables["sentences"] = {"end": micro(ends, [True])}
@@ -101,6 +103,6 @@ class Tally:
         return {"words": self.words, "changed_letters": self.changed_letters, **tables}
 
 
-def _table(confusion: Confusion, classes: Sequence[Mark | Case | Tone]) -> dict[str, Score]:
+def _table(confusion: Confusion, classes: Sequence[Mark | Case | EarlyMark]) -> dict[str, Score]:
     rows = {label.name.lower(): micro(confusion, [label]) for label in classes}
     return rows | {"micro": micro(confusion, classes), "macro": macro(confusion, classes)}

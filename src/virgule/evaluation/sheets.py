@@ -11,11 +11,11 @@ from random import Random
 
 import regex
 
-from virgule.corpora import read_text
 from virgule.errors import InputError
 from virgule.evaluation.comparison import Comparison
+from virgule.evaluation.corpora import read_text
 from virgule.formats.errors import OptionError
-from virgule.storage import atomic_folder, write_atomically
+from virgule.tools.storage import atomic_folder, write_atomically
 
 CRITERIA = ("adequacy", "contextual soundness", "grammaticality")
 SHEET_FILE, _KEY_FILE = "sheet.csv", "key.json"

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import regex
 
+from virgule.core.words import needs_space
 from virgule.errors import InputError
-from virgule.text.labels import MARK_OF_GLYPH, Mark
-from virgule.text.languages import Language
-from virgule.text.words import needs_space
+from virgule.languages.signs import MARK_OF_GLYPH, Mark
+from virgule.languages.table import Language
 
 LabelledToken = tuple[str, Mark]
 

@@ -7,7 +7,7 @@ from virgule.formats.errors import OptionError
 from virgule.formats.format import Format
 from virgule.formats.plain import CLAUSES, SENTENCES, TEXT
 from virgule.formats.registry import output_format
-from virgule.formats.source import Source
+from virgule.formats.source import InputFile
 from virgule.formats.subtitles.layout import CueLayout
 from virgule.formats.subtitles.reading import Subtitles
 
@@ -21,15 +21,15 @@ class Conversion:
     layout: CueLayout = field(default_factory=CueLayout)
     times: bool = False
 
-    def target(self, source: Source) -> Format:
+    def target(self, source: InputFile) -> Format:
         return source.format if self.to is None else output_format(self.to)
 
-    def is_in_place(self, source: Source) -> bool:
+    def is_in_place(self, source: InputFile) -> bool:
         """Whether the output is the input's own file, with its text edited."""
         own = source.format
         return self.to in (None, own.name) and not self.resegment and own.edits_in_place
 
-    def check(self, source: Source) -> None:
+    def check(self, source: InputFile) -> None:
         """Needs no model, so that a mistake is told before a long text is restored.
 
         Raises:
@@ -53,7 +53,7 @@ class Conversion:
             _check_timed(source, keeps_cues)
 
 
-def _check_timed(source: Source, keeps_cues: bool) -> None:
+def _check_timed(source: InputFile, keeps_cues: bool) -> None:
     speech = source.speech
     if not keeps_cues and not (source.decoded if speech is None else speech).text.strip():
         return

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import regex
 
+from virgule.core.lines import split_lines
 from virgule.formats.errors import UnknownFormatError
 from virgule.formats.jsonsource import Node, object_lists
-from virgule.plan import Plan
+from virgule.formats.speech.speech import Speech
+from virgule.pipeline.plan import Plan
 from virgule.result import Result
-from virgule.speech.speech import Speech
-from virgule.text.lines import split_lines
 
 if TYPE_CHECKING:
     from virgule.formats.subtitles.layout import CueLayout

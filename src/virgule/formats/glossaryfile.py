@@ -1,5 +1,7 @@
 """Reads a glossary with one term a line."""
 
+import os
+from collections.abc import Iterable
 from pathlib import Path
 
 import regex
@@ -7,12 +9,26 @@ import regex
 from virgule.errors import InputError
 from virgule.formats.encoding import decode
 
+GlossarySource = Iterable[str] | str | os.PathLike[str] | None
+"""Terms, or the path of a file with one term a line."""
+
 _COMMENT = regex.compile(r"#+(?:\s|$)|sep=.$")
 _LIST_MARKER = regex.compile(r"(?:[-*•]|\d{1,5}[.)])\s+")
 # What a spreadsheet writes around a single column.
 _EMPTY_CELLS = " \t\u00a0\ufeff,;|"
 _COLUMN_SEPARATOR = regex.compile(r"[\t;|；]|,(?!\s|\d{3}\b)")
 _LIST_SEPARATOR = regex.compile(r"[,，、،](?!\s*\p{L}+\.$|\d{3}\b)")
+
+
+def glossary_terms(source: GlossarySource) -> tuple[str, ...]:
+    """The terms of a list, or of the file that a string or a path names.
+
+    Raises:
+        InputError: If the file cannot be read.
+    """
+    if isinstance(source, str | os.PathLike):
+        return read_glossary(Path(source))
+    return () if source is None else tuple(source)
 
 
 def read_glossary(path: Path) -> tuple[str, ...]:

@@ -10,8 +10,8 @@ from typing import Any
 import regex
 
 from virgule.formats.errors import FormatError
-from virgule.speech.excerpt import Excerpt
-from virgule.speech.speech import Speech
+from virgule.formats.speech.excerpt import Excerpt
+from virgule.formats.speech.speech import Speech
 
 DEEPEST_NESTING = 64
 _LATEST_SECONDS = 1e10

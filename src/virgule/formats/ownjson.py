@@ -5,12 +5,12 @@ from itertools import pairwise
 
 import regex
 
+from virgule.core.words import has_blank_line
 from virgule.formats.errors import FormatError
 from virgule.formats.format import Content, Format
 from virgule.formats.jsonsource import Node
-from virgule.speech.excerpt import Excerpt
-from virgule.speech.speech import Speech
-from virgule.text.words import has_blank_line
+from virgule.formats.speech.excerpt import Excerpt
+from virgule.formats.speech.speech import Speech
 
 # What stands between words and holds a letter is a label, a note or code.
 _UNSPOKEN = regex.compile(r"[^\s\w.,!?]*\w(?:.*\S)?", regex.DOTALL)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from virgule.core.words import needs_space
 from virgule.formats.format import Format, Restored
 from virgule.result import Sentence
-from virgule.text.words import needs_space
 
 
 def _write_text(restored: Restored) -> str:

@@ -12,11 +12,11 @@ from virgule.formats.format import HEAD_CHARACTERS, Content, Format
 from virgule.formats.limits import LARGEST_FILE, LARGEST_PLAIN_TEXT, check_words
 from virgule.formats.plain import TEXT
 from virgule.formats.registry import INPUT_FORMATS, input_format
-from virgule.speech.speech import Speech
+from virgule.formats.speech.speech import Speech
 
 
 @dataclass(frozen=True)
-class Source:
+class InputFile:
     """An input that has been read."""
 
     name: str
@@ -27,7 +27,7 @@ class Source:
     notices: tuple[str, ...] = ()
 
 
-def open_path(path: Path, format: str | None = None, encoding: str | None = None) -> Source:
+def open_path(path: Path, format: str | None = None, encoding: str | None = None) -> InputFile:
     """What `open_source` gives for the file at this path."""
     try:
         with path.open("rb") as file:
@@ -38,7 +38,7 @@ def open_path(path: Path, format: str | None = None, encoding: str | None = None
 
 def open_source(
     file: BinaryIO, name: str, format: str | None = None, encoding: str | None = None
-) -> Source:
+) -> InputFile:
     """Reads a file. Its format and encoding are detected unless they are given.
 
     Raises:
@@ -65,7 +65,7 @@ def open_source(
     notices = [f"{name}, line {line_number(text, offset)}: {doubt}" for offset, doubt in doubts]
     if encoding is None and not decoded.encoding.startswith("utf"):
         notices.insert(0, f"{name} is not UTF-8, and was read as {decoded.encoding}")
-    return Source(name, decoded, found, speech, tuple(notices))
+    return InputFile(name, decoded, found, speech, tuple(notices))
 
 
 def _read_within_limit(file: BinaryIO, name: str, named: Format | None) -> bytes:

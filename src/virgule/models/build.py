@@ -20,7 +20,7 @@ from virgule.models.graph import GraphWriter, can_write
 from virgule.models.pieces import write_pieces
 from virgule.models.quantize import quantize_rows
 from virgule.models.weights import Weights
-from virgule.progress import progress_bar
+from virgule.tools.progress import progress_bar
 
 _WORD_EMBEDDINGS = "encoder.embeddings.word_embeddings.weight"
 _ROWS_AT_ONCE = 8192

@@ -15,7 +15,7 @@ from virgule.errors import InputError, ModelError
 from virgule.models.config import ADAPTER_FILE, CONFIG_FILE, LEXICON_FILE, ModelConfig, read_json
 from virgule.models.folder import BUILD_FILE, check_built, is_built, is_usable
 from virgule.models.sizes import SIZES
-from virgule.storage import atomic_folder, cache_folder, remove_partials
+from virgule.tools.storage import atomic_folder, cache_folder, remove_partials
 
 # Raise this when the same adapter should give another build, so that old builds are not used.
 _BUILD_VERSION = 4

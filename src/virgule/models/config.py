@@ -8,12 +8,12 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
+from virgule.core.decoding import Decoding, Weight
+from virgule.core.labels import LABELS
 from virgule.errors import ModelError
+from virgule.languages.lexicon import ANY_LANGUAGE, Lexicon
 from virgule.models.sizes import SIZE_NAMES
-from virgule.storage import write_atomically
-from virgule.text.decoding import Decoding, Weight
-from virgule.text.labels import LABELS
-from virgule.text.lexicon import ANY_LANGUAGE, Lexicon
+from virgule.tools.storage import write_atomically
 
 FORMAT_VERSION = 3
 _READABLE_VERSIONS = (1, 2, 3)

@@ -10,7 +10,7 @@ from virgule.models.cache import built_folder
 from virgule.models.config import ADAPTER_FILE, CONFIG_FILE, LEXICON_FILE, ModelConfig, read_json
 from virgule.models.folder import BUILD_FILE, TOKENIZER_FILE
 from virgule.models.locate import ModelName, find_head, find_model, sizes_of
-from virgule.storage import atomic_folder
+from virgule.tools.storage import atomic_folder
 
 _MODEL_CARD = "README.md"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from virgule.errors import ModelError
 from virgule.models.config import ADAPTER_FILE, FORMAT_VERSION, LEXICON_FILE, read_json
-from virgule.storage import write_atomically
+from virgule.tools.storage import write_atomically
 
 BUILD_FILE = "build.json"
 TOKENIZER_FILE = "tokenizer.json"

@@ -17,7 +17,7 @@ from virgule.models.config import ModelConfig
 from virgule.models.folder import graph_file
 from virgule.models.quantize import quantize_columns, smoothing_factors
 from virgule.models.weights import Floats, Weights
-from virgule.progress import Progress
+from virgule.tools.progress import Progress
 
 _FUSED = "com.microsoft"
 _ROBERTAS = ("roberta", "xlm-roberta", "camembert")

@@ -54,7 +54,7 @@ def _session(graph: Path, provider: str) -> onnxruntime.InferenceSession:
         return onnxruntime.InferenceSession(graph, options, providers=[provider])
 
 
-class Model:
+class LoadedModel:
     """One head of the built model in `folder`. Threads may share it."""
 
     def __init__(self, folder: Path, size: str, device: str = "cpu") -> None:
@@ -95,7 +95,7 @@ class Model:
         return scores
 
 
-def load_model(name: ModelName, size: str, device: str = "cpu") -> Model:
+def load_model(name: ModelName, size: str, device: str = "cpu") -> LoadedModel:
     """Finds a model, builds it if the cache has no build, and loads it.
 
     Args:
@@ -113,7 +113,7 @@ def load_model(name: ModelName, size: str, device: str = "cpu") -> Model:
     quantized = device == "cpu"
     folder = built_folder(source, quantized=quantized)
     try:
-        return Model(folder, head, device)
+        return LoadedModel(folder, head, device)
     except ModelError:
         # A failing disk damages a file without changing its time.
-        return Model(built_folder(source, quantized=quantized, thorough=True), head, device)
+        return LoadedModel(built_folder(source, quantized=quantized, thorough=True), head, device)

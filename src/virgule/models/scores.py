@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from virgule.text.labels import COLUMN_GROUPS, COLUMNS, LABELS
+from virgule.core.labels import COLUMN_GROUPS, COLUMNS, LABELS
 
 _STARTS = {group: columns.start for group, columns in zip(LABELS, COLUMN_GROUPS, strict=True)}
 

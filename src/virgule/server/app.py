@@ -13,7 +13,7 @@ from starlette.formparsers import MultiPartParser
 from starlette.responses import Response
 
 from virgule import __version__
-from virgule.plan import Plan
+from virgule.pipeline.plan import Plan
 from virgule.restorer import Restorer
 from virgule.result import Result
 from virgule.server.editor import editor_routes
@@ -24,7 +24,7 @@ from virgule.server.schemas import FileRequest, Health, Problem, TextRequest
 from virgule.server.service import Service
 from virgule.server.sockets import converse
 from virgule.server.uploads import Upload
-from virgule.server.workers import Job
+from virgule.server.workers import WorkShare
 
 # Proxies commonly allow 4 KiB for all the headers of a reply.
 _NOTICE_HEADER_BYTES = 1500
@@ -84,14 +84,14 @@ def create_app(service: Service) -> FastAPI:
     return app
 
 
-def _restore_text(body: TextRequest, restorer: Restorer, job: Job) -> Response:
+def _restore_text(body: TextRequest, restorer: Restorer, job: WorkShare) -> Response:
     plan = restorer.plan(body.text, body.options(body.glossary), job.report)
     result = plan.with_breaks().result()
     headers = _notice_headers(plan, result.notices)
     return Response(result.to_json(), media_type="application/json", headers=headers)
 
 
-def _restore_upload(upload: Upload, restorer: Restorer, job: Job) -> Response:
+def _restore_upload(upload: Upload, restorer: Restorer, job: WorkShare) -> Response:
     transcript = upload.restore(restorer, job.report)
     name, content = upload.write(transcript)
     headers = _notice_headers(transcript.plan, transcript.notices) | {

@@ -15,8 +15,10 @@ from fastapi import APIRouter, Form, Request, UploadFile
 from pydantic import NonNegativeInt, TypeAdapter, ValidationError
 from starlette.responses import Response
 
+from virgule.core.edits import Edit, apply_edits
 from virgule.errors import InputError
 from virgule.formats.registry import INPUT_FORMATS, OUTPUT_FORMATS
+from virgule.languages.table import LANGUAGES
 from virgule.restorer import Restorer
 from virgule.server.guard import readable_size
 from virgule.server.replies import NO_SNIFFING, reply_with_progress
@@ -24,9 +26,7 @@ from virgule.server.review import review
 from virgule.server.schemas import FileRequest
 from virgule.server.service import Service
 from virgule.server.uploads import Upload
-from virgule.server.workers import Job
-from virgule.text.edits import Edit, apply_edits
-from virgule.text.languages import LANGUAGES
+from virgule.server.workers import WorkShare
 
 _PAGE = Path(__file__).parent / "page"
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
@@ -85,7 +85,7 @@ def _add_file(router: APIRouter, path: Path) -> None:
         return Response(content, media_type=_MEDIA_TYPES[path.suffix], headers=headers)
 
 
-def _restore(upload: Upload, restorer: Restorer, job: Job) -> str:
+def _restore(upload: Upload, restorer: Restorer, job: WorkShare) -> str:
     transcript = upload.restore(restorer, job.report)
     result = transcript.result
     is_timed = any(sentence.start is not None for sentence in result.sentences)
@@ -94,7 +94,7 @@ def _restore(upload: Upload, restorer: Restorer, job: Job) -> str:
     return json.dumps(review(transcript.plan, result) | about, separators=(",", ":"))
 
 
-def _export(upload: Upload, corrections: bytes, restorer: Restorer, job: Job) -> str:
+def _export(upload: Upload, corrections: bytes, restorer: Restorer, job: WorkShare) -> str:
     edits = _read_corrections(corrections)
     transcript = upload.restore(restorer, job.report)
     if edits:

@@ -10,7 +10,7 @@ from starlette.responses import Response, StreamingResponse
 from virgule.errors import VirguleError
 from virgule.server.problems import problem
 from virgule.server.service import Outcome, Service, Work
-from virgule.server.workers import Job
+from virgule.server.workers import WorkShare
 
 NO_SNIFFING = {"X-Content-Type-Options": "nosniff"}
 _CLIENT_LEFT = 499
@@ -39,7 +39,7 @@ def reply_with_progress(
     return StreamingResponse(_lines(task, job), media_type="application/x-ndjson", headers=headers)
 
 
-async def _lines(task: asyncio.Task[str], job: Job) -> AsyncIterator[str]:
+async def _lines(task: asyncio.Task[str], job: WorkShare) -> AsyncIterator[str]:
     while not task.done():
         yield json.dumps({"progress": job.progress}) + "\n"
         await asyncio.wait([task], timeout=_SECONDS_BETWEEN_REPORTS)

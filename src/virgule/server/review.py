@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import regex
 
-from virgule.plan import Plan
+from virgule.core.words import NOTE, needs_space
+from virgule.languages.signs import JOINS, MARK_OF_GLYPH, SENTENCE_ENDS, EarlyMark, Mark
+from virgule.languages.table import LATIN_GLYPHS, Language
+from virgule.pipeline.plan import Plan
 from virgule.result import Result, Word
-from virgule.text.labels import JOINS, MARK_OF_GLYPH, SENTENCE_ENDS, Mark, Tone
-from virgule.text.languages import LATIN_GLYPHS, Language
-from virgule.text.words import NOTE, needs_space
 
 _GLYPHS = regex.escape("".join(MARK_OF_GLYPH))
 # Marks in a note, a tag or an emoji are not the word's, nor are those on the next line.
@@ -21,7 +21,7 @@ _MARKS = regex.compile(
 _ANY_SPACE = regex.compile(r"\s")
 _OPENING = regex.compile(r"(?r)([¿¡]+)([\p{Ps}\p{Pi}\"']*)\Z")
 _SPACES = (" ", "\u3000")
-_TONES = {Mark.QUESTION: Tone.QUESTION, Mark.EXCLAMATION: Tone.EXCLAMATION}
+_TONES = {Mark.QUESTION: EarlyMark.QUESTION, Mark.EXCLAMATION: EarlyMark.EXCLAMATION}
 _NAMES = {Mark.PERIOD: "full stop", Mark.ENUMERATION: "list comma"} | {
     mark: f"{mark.name.lower()} mark" for mark in _TONES
 }
@@ -146,7 +146,7 @@ def _describe(language: Language) -> dict[str, Any]:
                 "endsSentence": mark in SENTENCE_ENDS,
                 "joins": mark in JOINS,
                 "replacesSpace": mark in JOINS or not language.spaced,
-                "opening": language.opening_glyphs.get(_TONES.get(mark, Tone.NONE), ""),
+                "opening": language.opening_glyphs.get(_TONES.get(mark, EarlyMark.NONE), ""),
             },
         )
     return {

@@ -6,9 +6,10 @@ from typing import Annotated, Literal
 from fastapi import UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
+from virgule.formats.glossaryfile import glossary_terms
 from virgule.formats.registry import INPUT_FORMATS, OUTPUT_FORMATS
 from virgule.models.sizes import SizeName
-from virgule.options import Options, glossary_terms
+from virgule.pipeline.options import Options
 from virgule.stream import DEFAULT_LOOKAHEAD
 
 Lang = Annotated[str, Field(max_length=35, description="en, zh, tr, ar or another code")]

@@ -13,11 +13,11 @@ from virgule.errors import InputError, ModelError, VirguleError
 from virgule.models.sizes import SIZES
 from virgule.restorer import Restorer
 from virgule.server.settings import Settings
-from virgule.server.workers import Job, StoppedError, Workers
-from virgule.threads import usable_cores
+from virgule.server.workers import StoppedError, Workers, WorkShare
+from virgule.tools.threads import usable_cores
 
 Outcome = TypeVar("Outcome")
-Work = Callable[[Restorer, Job], Outcome]
+Work = Callable[[Restorer, WorkShare], Outcome]
 
 _SHORT_BYTES = 1024
 _BITS_PER_LANE = 2
@@ -55,15 +55,15 @@ class Service:
         """How many requests run or wait."""
         return len(self._requests)
 
-    def new_job(self) -> Job:
-        return Job(self._workers)
+    def new_job(self) -> WorkShare:
+        return WorkShare(self._workers)
 
     def stop_work(self) -> None:
         """Makes all work, now and later, fail with `StoppedError`."""
         self._workers.stopped = True
 
     def admit(
-        self, work: Work[Outcome], job: Job, size: str | None, length: int
+        self, work: Work[Outcome], job: WorkShare, size: str | None, length: int
     ) -> asyncio.Task[Outcome]:
         """Queues a request of `length` bytes. Cancelling the task stops its work.
 
@@ -78,14 +78,14 @@ class Service:
         return task
 
     async def _in_turn(
-        self, work: Work[Outcome], job: Job, size: str | None, length: int
+        self, work: Work[Outcome], job: WorkShare, size: str | None, length: int
     ) -> Outcome:
         restorer = await self.restorer(size, job)
         async with self._lanes[(length // _SHORT_BYTES).bit_length() // _BITS_PER_LANE]:
             job.report(0)
             return await self.run(partial(work, restorer, job), job)
 
-    async def restorer(self, size: str | None, job: Job) -> Restorer:
+    async def restorer(self, size: str | None, job: WorkShare) -> Restorer:
         """The restorer of a size, loaded if need be, that runs its model as part of `job`."""
         if size is None or size == self.settings.size:
             return self._first.scheduled_by(job.map)
@@ -110,7 +110,7 @@ class Service:
             device=settings.device,
         )
 
-    async def run(self, work: Callable[[], Outcome], job: Job) -> Outcome:
+    async def run(self, work: Callable[[], Outcome], job: WorkShare) -> Outcome:
         """Runs `work` off the event loop. Cancelling the call cancels `job`."""
         running = asyncio.get_running_loop().run_in_executor(self._coordinators, work)
         # Asyncio would log a failure that nobody awaits, with a message that may quote the text.

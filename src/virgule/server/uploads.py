@@ -8,9 +8,9 @@ from virgule.formats.glossaryfile import parse_glossary
 from virgule.formats.registry import output_format
 from virgule.formats.source import open_source
 from virgule.formats.subtitles.layout import CueLayout
-from virgule.progress import Progress
 from virgule.restorer import Restorer
 from virgule.server.schemas import FileRequest
+from virgule.tools.progress import Progress
 from virgule.transcript import Transcript
 
 _LONGEST_NAME = 120

@@ -52,7 +52,7 @@ class Workers:
                 future.set_exception(error)
 
 
-class Job:
+class WorkShare:
     """One request's or stream's share of the workers. Any thread may cancel it."""
 
     def __init__(self, workers: Workers) -> None:

@@ -8,10 +8,10 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from virgule.errors import ModelError
+from virgule.languages.lexicon import Lexicon
 from virgule.models.config import ADAPTER_FILE, FORMAT_VERSION, ModelConfig, save_lexicon
 from virgule.models.scores import standard_columns
-from virgule.storage import atomic_file
-from virgule.text.lexicon import Lexicon
+from virgule.tools.storage import atomic_file
 from virgule.training.heads import is_by_label
 from virgule.training.network import Network
 

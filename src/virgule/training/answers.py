@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from virgule.text.bare import Labelled, Stripping, strip_text
-from virgule.text.labels import COARSE, COARSE_CLASSES, SENTENCE_ENDS, Case, Mark
-from virgule.text.words import Word, split_words
+from virgule.core.words import TextWord, split_words
+from virgule.evaluation.bare import Labelled, Stripping, strip_text
+from virgule.languages.signs import COARSE, COARSE_CLASSES, SENTENCE_ENDS, Case, Mark
 from virgule.training.corpus import Corpus
 from virgule.training.tasks import Task
 
@@ -17,7 +17,7 @@ class Answers(NamedTuple):
     marks: int = 0
     cases: int = 0
     suffixes: int = 0
-    tones: int = 0
+    early_marks: int = 0
     paragraphs: int = 0
 
 
@@ -25,7 +25,7 @@ class Answers(NamedTuple):
 class Lesson:
     """Bare words, with the true mark and the answers of each."""
 
-    words: list[Word]
+    words: list[TextWord]
     marks: list[Mark]
     answers: list[Answers]
 
@@ -42,7 +42,9 @@ class Lesson:
         return [index for index, mark in enumerate(self.marks, 1) if mark in SENTENCE_ENDS]
 
 
-def lesson_of(text: str, corpus: Corpus, choose: Callable[[Word], Stripping], task: Task) -> Lesson:
+def lesson_of(
+    text: str, corpus: Corpus, choose: Callable[[TextWord], Stripping], task: Task
+) -> Lesson:
     bare, labels = strip_text(text, corpus.language, choose)
     words = split_words(bare, corpus.language)
     by_span = {(label.start, label.end): label for label in labels}
@@ -57,7 +59,7 @@ def lesson_of(text: str, corpus: Corpus, choose: Callable[[Word], Stripping], ta
     )
 
 
-def _answers(word: Word, label: Labelled, corpus: Corpus, task: Task) -> Answers:
+def _answers(word: TextWord, label: Labelled, corpus: Corpus, task: Task) -> Answers:
     marks = 1 << task.marks[label.mark]
     if corpus.coarse:
         marks = sum({1 << task.marks[mark] for mark in COARSE_CLASSES[COARSE[label.mark]]})
@@ -75,6 +77,6 @@ def _answers(word: Word, label: Labelled, corpus: Corpus, task: Task) -> Answers
         marks,
         cases,
         1 << label.suffix if glued else 0,
-        1 << label.tone if language.opening_glyphs or language.inner_glyphs else 0,
+        1 << label.early_mark if language.opening_glyphs or language.inner_glyphs else 0,
         1 << label.ends_line if corpus.paragraphs and label.mark in SENTENCE_ENDS else 0,
     )

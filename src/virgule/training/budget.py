@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from tokenizers import Tokenizer
 
+from virgule.core.words import split_words
 from virgule.engines.tokens import tokenize
-from virgule.text.bare import Stripping, strip_text
-from virgule.text.words import split_words
+from virgule.evaluation.bare import Stripping, strip_text
 from virgule.training.checkpoint import RunState
 from virgule.training.corpus import Corpus
 from virgule.training.recipe import Run

@@ -10,7 +10,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
 from virgule.errors import InputError, ModelError
-from virgule.storage import atomic_file
+from virgule.tools.storage import atomic_file
 from virgule.training.heads import is_by_label
 from virgule.training.network import Network
 

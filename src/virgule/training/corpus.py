@@ -8,13 +8,13 @@ from itertools import accumulate
 from pathlib import Path
 from random import Random
 
-from virgule.corpora import read_text, split_documents, text_files
 from virgule.errors import InputError
+from virgule.evaluation.corpora import read_text, split_documents, text_files
 from virgule.evaluation.tokenfiles import punctuated, token_rows
-from virgule.text.detect import detect_language
-from virgule.text.labels import MARK_OF_GLYPH
-from virgule.text.languages import Language, get_language
-from virgule.training.recipe import Data, Source
+from virgule.languages.detect import detect_language
+from virgule.languages.signs import MARK_OF_GLYPH
+from virgule.languages.table import Language, get_language
+from virgule.training.recipe import Data, DataSource
 
 LEAST_DEV_WORDS = 2000
 # Every twentieth piece is held out; of a short text, up to every fifth.
@@ -105,7 +105,7 @@ def taught_languages(corpora: Sequence[Corpus]) -> set[str]:
     return {code for code, detected in codes if not detected or words[code] >= least}
 
 
-def _load(path: Path, source: Source) -> list[Corpus]:
+def _load(path: Path, source: DataSource) -> list[Corpus]:
     by_language: dict[Language, list[str]] = {}
     for file in text_files(path):
         content = read_text(file)

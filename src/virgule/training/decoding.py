@@ -6,8 +6,9 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
+from virgule.core.labels import COLUMN_GROUPS, MARK_COLUMNS
+from virgule.languages.signs import COARSE_CLASSES
 from virgule.models.config import ModelConfig
-from virgule.text.labels import COARSE_CLASSES, COLUMN_GROUPS, MARK_COLUMNS
 from virgule.training.devscore import DevWords
 from virgule.training.network import allowed_classes
 

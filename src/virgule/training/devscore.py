@@ -8,8 +8,9 @@ from statistics import fmean
 import torch
 from torch import Tensor
 
+from virgule.core.labels import CASE_COLUMNS, MARK_COLUMNS
 from virgule.evaluation.metrics import micro
-from virgule.text.labels import CASE_COLUMNS, COARSE, MARK_COLUMNS, Case, Mark
+from virgule.languages.signs import COARSE, Case, Mark
 from virgule.training.examples import Example
 from virgule.training.network import Batch, Network, loss_of
 from virgule.training.tasks import Task

@@ -9,15 +9,15 @@ import torch
 import transformers
 from tokenizers import Tokenizer
 
+from virgule.core.labels import LABELS
 from virgule.errors import InputError, ModelError
 from virgule.models.config import ModelConfig, SpecialTokens
 from virgule.models.folder import TOKENIZER_FILE
 from virgule.models.graph import can_write
-from virgule.text.labels import LABELS
 from virgule.training import scratch
 from virgule.training.corpus import Corpus, taught_languages
 from virgule.training.hardware import has_bfloat16
-from virgule.training.recipe import Model, Recipe
+from virgule.training.recipe import ModelSettings, Recipe
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ def _check_depths(key: str, depths: Iterable[int], encoder: _Encoder) -> None:
         raise InputError(f"{key} goes deeper than the encoder's {layers} layers")
 
 
-def _new_config(model: Model, encoder: _Encoder) -> ModelConfig:
+def _new_config(model: ModelSettings, encoder: _Encoder) -> ModelConfig:
     layers = encoder.network.config.num_hidden_layers
     depths = model.depths or {
         "small": max(layers // 2, 1),
@@ -156,7 +156,7 @@ def _stored_tokenizer(folder: Path) -> Tokenizer:
         raise ModelError(f"cannot load {folder / TOKENIZER_FILE}: {error}") from None
 
 
-def _pretrained(settings: Model | ModelConfig, attention: str | None) -> _Encoder:
+def _pretrained(settings: ModelSettings | ModelConfig, attention: str | None) -> _Encoder:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     name, revision = settings.encoder, settings.revision
@@ -175,7 +175,7 @@ def _pretrained(settings: Model | ModelConfig, attention: str | None) -> _Encode
             attn_implementation=attention,
         )
     except (OSError, ValueError) as error:
-        has_shape = isinstance(settings, Model) and settings.shape
+        has_shape = isinstance(settings, ModelSettings) and settings.shape
         advice = "\n--scratch trains the recipe's shape without it" if has_shape else ""
         raise ModelError(f"cannot load the encoder {name}: {error}{advice}") from None
     if network.config.is_encoder_decoder:

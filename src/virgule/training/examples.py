@@ -10,11 +10,11 @@ from typing import Literal
 
 from tokenizers import Tokenizer
 
+from virgule.core.words import TextWord
 from virgule.engines.tokens import FRAME_TOKENS, Tokens, frame, tokenize
+from virgule.evaluation.bare import Stripping
+from virgule.languages.signs import SENTENCE_ENDS, Mark
 from virgule.models.config import SpecialTokens
-from virgule.text.bare import Stripping
-from virgule.text.labels import SENTENCE_ENDS, Mark
-from virgule.text.words import Word
 from virgule.training.answers import Answers, Lesson, lesson_of
 from virgule.training.corpus import Corpus
 from virgule.training.recipe import Augment, Examples
@@ -143,7 +143,7 @@ class Sampler:
 
     def _stripping(
         self, random: Random, corpus: Corpus, varies: bool
-    ) -> Callable[[Word], Stripping]:
+    ) -> Callable[[TextWord], Stripping]:
         if varies:
             return draw_stripping(random, corpus.language, self._settings)
         bare = fixed_stripping(self.settings) or Stripping()

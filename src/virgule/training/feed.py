@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import torch
 from torch.utils.data import DataLoader, Dataset
 
-from virgule.threads import usable_cores
+from virgule.tools.threads import usable_cores
 from virgule.training.examples import Sampler
 from virgule.training.network import Arrays, Batch, arrays_of
 from virgule.training.recipe import Run

@@ -3,14 +3,14 @@
 import torch
 from torch import Tensor, nn
 
+from virgule.core.labels import COLUMNS, EARLY_MARK_COLUMNS, PARAGRAPH_END
 from virgule.models.config import ModelConfig
-from virgule.text.labels import COLUMNS, PARAGRAPH_END, TONE_COLUMNS
 from virgule.training.tasks import TASKS
 
 # Its probability is exactly 0, so the class is never chosen and gets no gradient.
 _NEVER = -1e4
 # Most text has no tones and many sources no paragraphs, so these start from a sound guess.
-_TONE_START, _PARAGRAPH_START = -7.0, -1.4
+_EARLY_MARK_START, _PARAGRAPH_START = -7.0, -1.4
 
 
 class Head(nn.Module):
@@ -79,9 +79,9 @@ def is_by_label(name: str) -> bool:
 def new_head(config: ModelConfig, hidden: int) -> Head:
     kind = {"mlp": MlpHead, "bilstm": BiLstmHead}.get(config.head)
     head: Head = kind(hidden, config.head_width) if kind else Head(hidden)
-    head.outer.weight.data[TONE_COLUMNS.start :] = 0
-    head.outer.bias.data[TONE_COLUMNS.start :] = 0
-    head.outer.bias.data[TONE_COLUMNS.start + 1 : TONE_COLUMNS.stop] = _TONE_START
+    head.outer.weight.data[EARLY_MARK_COLUMNS.start :] = 0
+    head.outer.bias.data[EARLY_MARK_COLUMNS.start :] = 0
+    head.outer.bias.data[EARLY_MARK_COLUMNS.start + 1 : EARLY_MARK_COLUMNS.stop] = _EARLY_MARK_START
     head.outer.bias.data[PARAGRAPH_END] = _PARAGRAPH_START
     head.outer.bias.data[TASKS[config.task].unused_columns] = _NEVER
     return head

@@ -9,8 +9,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from virgule.core.labels import COLUMN_GROUPS
+from virgule.languages.signs import Mark
 from virgule.models.config import ModelConfig
-from virgule.text.labels import COLUMN_GROUPS, Mark
 from virgule.training.answers import Answers
 from virgule.training.examples import Example
 from virgule.training.heads import new_head

@@ -24,7 +24,7 @@ class _Table(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class Source(_Table):
+class DataSource(_Table):
     train: str
     dev: str | None = None
     lang: str | None = None
@@ -39,23 +39,23 @@ class Source(_Table):
 class Data(_Table):
     root: str = "."
     terms: list[str] | None = None
-    sources: Annotated[list[Source], Field(min_length=1)]
+    sources: Annotated[list[DataSource], Field(min_length=1)]
 
 
-class Shape(_Table):
+class EncoderShape(_Table):
     hidden: Count
     heads: Count
     layers: Count
     vocabulary: Count = 32000
 
 
-class Model(_Table):
+class ModelSettings(_Table):
     encoder: str = DEFAULT_ENCODER
     revision: str | None = None
     rank: Annotated[int, Field(ge=0)] = 32
     least_rank: Annotated[int, Field(ge=0)] = 0
     tune_embeddings: bool = False
-    shape: Shape | None = None
+    shape: EncoderShape | None = None
     scratch: bool = False
     task: TaskName = "all"
     head: HeadName = "mlp"
@@ -123,7 +123,7 @@ class Run(_Table):
 class Recipe(_Table):
     start_from: str | None = None
     data: Data
-    model: Model = Model()
+    model: ModelSettings = ModelSettings()
     examples: Examples = Examples()
     augment: Augment = Augment()
     prune: Prune = Prune()

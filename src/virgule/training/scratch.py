@@ -5,17 +5,17 @@ from typing import Any
 
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, trainers
 
+from virgule.languages.casing import lower
 from virgule.models.config import SpecialTokens
-from virgule.text.casing import lower
 from virgule.training.corpus import Corpus
-from virgule.training.recipe import Shape
+from virgule.training.recipe import EncoderShape
 
 SPECIAL = SpecialTokens(padding=0, unknown=1, start=2, end=3, cut=4)
 _SPECIAL_NAMES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
 _POSITIONS = 512
 
 
-def learn_tokenizer(corpora: Sequence[Corpus], shape: Shape) -> Tokenizer:
+def learn_tokenizer(corpora: Sequence[Corpus], shape: EncoderShape) -> Tokenizer:
     tokenizer = Tokenizer(models.WordPiece(unk_token=_SPECIAL_NAMES[SPECIAL.unknown]))
     # Accents stay: ç and c are different letters. İ alone would lower to two characters.
     uncased = normalizers.BertNormalizer(strip_accents=False)
@@ -30,7 +30,7 @@ def learn_tokenizer(corpora: Sequence[Corpus], shape: Shape) -> Tokenizer:
     return tokenizer
 
 
-def architecture_of(shape: Shape, tokenizer: Tokenizer, window: int) -> dict[str, Any]:
+def architecture_of(shape: EncoderShape, tokenizer: Tokenizer, window: int) -> dict[str, Any]:
     return {
         "model_type": "bert",
         "vocab_size": tokenizer.get_vocab_size(),

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 
-from virgule.text.bare import Joint, Stripping
-from virgule.text.labels import Mark
-from virgule.text.languages import Language
-from virgule.text.words import Word
+from virgule.core.words import TextWord
+from virgule.evaluation.bare import Joint, Stripping
+from virgule.languages.signs import Mark
+from virgule.languages.table import Language
 from virgule.training.recipe import Examples
 
 _JOINTS: tuple[Joint, ...] = ("keep", "space", "drop")
@@ -20,7 +20,7 @@ def fixed_stripping(settings: Examples) -> Stripping | None:
 
 def draw_stripping(
     random: Random, language: Language, settings: Examples
-) -> Callable[[Word], Stripping]:
+) -> Callable[[TextWord], Stripping]:
     whole = Stripping(keep_mark=True, keep_case="all")
     if settings.correct and random.random() < settings.correct:
         return lambda _: whole
@@ -50,7 +50,7 @@ def draw_stripping(
     written = random.random() < 0.5
     switch = 0.05 if language.spaced else 0.03
 
-    def in_stretches(_: Word) -> Stripping:
+    def in_stretches(_: TextWord) -> Stripping:
         nonlocal written
         written ^= random.random() < switch
         return whole if written else bare

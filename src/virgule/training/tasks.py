@@ -3,17 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from virgule.models.config import TaskName
-from virgule.text.labels import (
+from virgule.core.labels import (
     CASE_COLUMNS,
-    COARSE,
     COLUMNS,
+    EARLY_MARK_COLUMNS,
     PARAGRAPH_COLUMNS,
     SUFFIX_COLUMNS,
-    TONE_COLUMNS,
-    Case,
-    Mark,
 )
+from virgule.languages.signs import COARSE, Case, Mark
+from virgule.models.config import TaskName
 
 _EVERY_MARK = {mark: mark for mark in Mark}
 _EVERY_CASE = {case: case for case in Case}
@@ -35,7 +33,7 @@ class Task:
     @property
     def unused_columns(self) -> list[int]:
         used = {*self.marks.values(), *(CASE_COLUMNS.start + case for case in self.cases.values())}
-        for columns in (SUFFIX_COLUMNS, TONE_COLUMNS, PARAGRAPH_COLUMNS):
+        for columns in (SUFFIX_COLUMNS, EARLY_MARK_COLUMNS, PARAGRAPH_COLUMNS):
             used.update(range(COLUMNS)[columns] if self.extras else [columns.start])
         return [column for column in range(COLUMNS) if column not in used]
 

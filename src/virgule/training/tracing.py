@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from virgule.errors import ModelError
 from virgule.models.folder import graph_file, seal
-from virgule.storage import atomic_file
+from virgule.tools.storage import atomic_file
 from virgule.training.lowrank import merge_low_rank
 from virgule.training.network import Batch, Network
 

@@ -13,12 +13,12 @@ from filelock import FileLock, Timeout
 from safetensors import SafetensorError
 
 from virgule.errors import InputError, ModelError
+from virgule.languages.lexicon import count_lexicon
 from virgule.models.build import can_build
 from virgule.models.cache import model_digest
 from virgule.models.config import ADAPTER_FILE, load_lexicon
 from virgule.models.folder import TOKENIZER_FILE
-from virgule.storage import remove_partials, write_atomically
-from virgule.text.lexicon import count_lexicon
+from virgule.tools.storage import remove_partials, write_atomically
 from virgule.training.adapter import load_adapter, save_model
 from virgule.training.budget import Budget, rate_share
 from virgule.training.checkpoint import (

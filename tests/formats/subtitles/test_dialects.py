@@ -8,7 +8,7 @@ import pytest
 import subtitle_files
 
 from virgule import CueLayout, InputError
-from virgule.text.labels import Mark
+from virgule.languages.signs import Mark
 
 ASS = r"""[Script Info]
 ; written by nobody

@@ -14,8 +14,8 @@ from support import letters
 
 from virgule import InputError
 from virgule.formats.source import open_source
-from virgule.options import Options
-from virgule.text.labels import Mark
+from virgule.languages.signs import Mark
+from virgule.pipeline.options import Options
 from virgule.transcript import Transcript
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

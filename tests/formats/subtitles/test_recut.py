@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from support import letters
 
 import virgule
-from virgule.text.labels import Mark
+from virgule.languages.signs import Mark
 
 timed_words = st.lists(
     st.tuples(

@@ -1,7 +1,7 @@
 import pytest
 
 from virgule import InputError
-from virgule.text.labels import Case, Mark
+from virgule.languages.signs import Case, Mark
 
 SRT = """\
 1

@@ -4,6 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from virgule.core.draft import Scores
+from virgule.core.labels import COLUMNS
+from virgule.core.words import TextWord, pairs
 from virgule.engines.engine import Passage, Traits
 from virgule.engines.pdts.masked import Gap, MaskedModel
 from virgule.engines.pdts.options import PDTS
@@ -11,11 +14,9 @@ from virgule.engines.pdts.selection import Candidate, select
 from virgule.engines.pdts.wordclasses import classify
 from virgule.engines.tokens import Tokens, tokenize
 from virgule.errors import InputError
-from virgule.progress import Progress
-from virgule.text.draft import Scores
-from virgule.text.labels import COLUMNS, MARK_OF_GLYPH, Mark
-from virgule.text.marks import takes_mark
-from virgule.text.words import Word, pairs
+from virgule.languages.signs import MARK_OF_GLYPH, Mark
+from virgule.steps.marks import takes_mark
+from virgule.tools.progress import Progress
 
 
 class PdtsEngine:
@@ -47,7 +48,7 @@ class PdtsEngine:
             start += len(passage.words)
         return scores
 
-    def _check_language(self, words: Sequence[Word]) -> None:
+    def _check_language(self, words: Sequence[TextWord]) -> None:
         codes = [word.language.code for word in words if word.text.isalpha()]
         if self.options.rules and codes and "ar" not in codes:
             raise InputError(
@@ -55,7 +56,7 @@ class PdtsEngine:
                 f"{codes[0]!r}: name Arabic as its language, or turn the rules off"
             )
 
-    def _ask(self, words: Sequence[Word]) -> Iterator[tuple[int, Candidate | None, float]]:
+    def _ask(self, words: Sequence[TextWord]) -> Iterator[tuple[int, Candidate | None, float]]:
         """Each open gap's word, its candidate, and the probability of its likeliest mark."""
         tokens = tokenize(words, self.model.tokenizer)
         asked = [

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from virgule.errors import InputError
-from virgule.text.labels import MARK_OF_GLYPH
+from virgule.languages.signs import MARK_OF_GLYPH
 
 DEFAULT_MASKED_MODEL = (
     "google-bert/bert-base-multilingual-uncased@7cbf9a625e29989f6b9c6c2fa68234c304f7e38f"

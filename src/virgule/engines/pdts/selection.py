@@ -7,7 +7,7 @@ from itertools import accumulate
 from sortedcontainers import SortedList
 
 from virgule.engines.pdts.wordclasses import WordClass
-from virgule.text.labels import Mark
+from virgule.languages.signs import Mark
 
 
 @dataclass(frozen=True, slots=True)

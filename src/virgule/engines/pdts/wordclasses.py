@@ -1,6 +1,6 @@
 """Tells Arabic nouns and verbs, clitics attached, by a linear model over their letters.
 
-recipes/word_classes.py trains it.
+papers/pdts/word_classes.py trains it.
 """
 
 import json

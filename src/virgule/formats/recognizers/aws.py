@@ -1,7 +1,7 @@
 """JSON from AWS Transcribe."""
 
 from virgule.formats.jsonsource import Node
-from virgule.formats.recognizers.shapes import Level, Shape, has, json_format, stated_at
+from virgule.formats.recognizers.shapes import JsonShape, Level, has, json_format, stated_at
 
 _CONTENT = "alternatives.0.content"
 
@@ -46,7 +46,7 @@ def _identity(item: Node) -> tuple[str | None, ...]:
 
 FORMAT = json_format(
     "aws",
-    Shape(
+    JsonShape(
         test=has("results.transcripts.0.transcript"),
         levels=[
             _items("items"),

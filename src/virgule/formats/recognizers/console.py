@@ -5,12 +5,12 @@ People's own scripts print the same with other signs, as in `0.00 - 2.75: text`.
 
 import regex
 
+from virgule.core.lines import split_lines
 from virgule.formats.format import Content, Format
 from virgule.formats.recognizers.pieces import Piece
 from virgule.formats.recognizers.timedlines import CLOCK, clock_seconds, say_recordings
-from virgule.speech.excerpt import Excerpt
-from virgule.speech.speech import Speech
-from virgule.text.lines import split_lines
+from virgule.formats.speech.excerpt import Excerpt
+from virgule.formats.speech.speech import Speech
 
 _COLOUR = r"\x1b\[[0-9;]*m"
 # whisper.cpp puts two spaces of its own before a segment, which then brings a third.

@@ -4,11 +4,11 @@ from bisect import bisect_right
 from dataclasses import replace
 from functools import partial
 
+from virgule.core.edits import Edit, apply_edits
 from virgule.formats.format import Content
 from virgule.formats.jsonsource import Node
-from virgule.formats.recognizers.shapes import Level, Shape, has, json_format, stated_at
-from virgule.speech.speech import Speech
-from virgule.text.edits import Edit, apply_edits
+from virgule.formats.recognizers.shapes import JsonShape, Level, has, json_format, stated_at
+from virgule.formats.speech.speech import Speech
 
 _WORDS = Level("words", "punctuated_word|word", are_words=True)
 
@@ -24,7 +24,7 @@ def _channels(recording: Node) -> dict[str, Node]:
     }
 
 
-_SHAPE = Shape(
+_SHAPE = JsonShape(
     test=has("results.channels.0.alternatives"),
     levels=[
         Level(text="transcript", words=[_WORDS]),

@@ -1,7 +1,7 @@
 """JSON from Google's Speech-to-Text, versions 1 and 2."""
 
 from virgule.formats.jsonsource import Node
-from virgule.formats.recognizers.shapes import Level, Shape, by_channel, json_format, stated_at
+from virgule.formats.recognizers.shapes import JsonShape, Level, by_channel, json_format, stated_at
 
 # Client libraries write the same keys in either case style.
 _START = "startOffset|startTime|start_offset|start_time"
@@ -56,7 +56,7 @@ def _plain(word: Node) -> Node:
 
 FORMAT = json_format(
     "google",
-    Shape(
+    JsonShape(
         test=_is_google,
         levels=[
             Level("results", _TRANSCRIPT),

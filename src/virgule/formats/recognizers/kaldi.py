@@ -5,12 +5,12 @@ from itertools import islice
 
 import regex
 
+from virgule.core.lines import Line, split_lines
 from virgule.formats.errors import FormatError
 from virgule.formats.format import Content, Format
 from virgule.formats.recognizers.pieces import Piece
-from virgule.speech.excerpt import Excerpt
-from virgule.speech.speech import Speech
-from virgule.text.lines import Line, split_lines
+from virgule.formats.speech.excerpt import Excerpt
+from virgule.formats.speech.speech import Speech
 
 _SECONDS = r"[0-9]{0,9}[.,][0-9]{1,20}(?:[eE]-[0-9]{1,2})?|[0-9]{1,9}"
 _CTM_ROW = regex.compile(

@@ -6,7 +6,7 @@ from virgule.formats.format import Content, Format
 from virgule.formats.jsonsource import Node, json_speech
 from virgule.formats.recognizers.pieces import Piece, say_levels
 from virgule.formats.recognizers.shapes import JSON_SUFFIXES, Level
-from virgule.speech.speech import Speech
+from virgule.formats.speech.speech import Speech
 
 _WORDS = Level("word", text="word", are_words=True)
 _SEGMENTS = Level("segment", text="segment")

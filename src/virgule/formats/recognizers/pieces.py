@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from virgule.speech.mirror import Mirror
-from virgule.speech.speech import Speech, TimedCopy, covering
+from virgule.formats.speech.mirror import Mirror
+from virgule.formats.speech.speech import Speech, TimedCopy, covering
 
 # Nobody takes this many seconds for a character, or fewer milliseconds.
 _SLOWEST_PACE = 15

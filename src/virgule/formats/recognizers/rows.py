@@ -4,7 +4,7 @@ from virgule.formats.errors import FormatError
 from virgule.formats.format import Content, Format
 from virgule.formats.jsonsource import Node, json_speech
 from virgule.formats.recognizers.shapes import JSON_SUFFIXES
-from virgule.speech.speech import Speech
+from virgule.formats.speech.speech import Speech
 
 # Under these keys an unknown producer repeats its text, where it would be left unedited.
 _COPY_KEYS = {"chunks", "segments", "sentences", "utterances", "words"}

@@ -5,8 +5,8 @@ from dataclasses import replace
 from virgule.formats.jsonsource import Node
 from virgule.formats.recognizers.shapes import (
     MILLISECONDS,
+    JsonShape,
     Level,
-    Shape,
     bare_lists,
     by_channel,
     has,
@@ -34,7 +34,7 @@ def _is_assembly_part(node: Node) -> bool:
 
 ASSEMBLYAI = json_format(
     "assemblyai",
-    Shape(
+    JsonShape(
         test=lambda first: (
             "start" not in first
             and _is_assembly_part(first.child("words.0|utterances.0|sentences.0|paragraphs.0"))
@@ -42,12 +42,12 @@ ASSEMBLYAI = json_format(
         levels=[_ASSEMBLY_PARTS, whole(), _ASSEMBLY_WORDS],
         language=stated_at("language_code"),
     ),
-    Shape(
+    JsonShape(
         test=lambda first: _is_assembly_part(first) and "words" in first,
         levels=[_ASSEMBLY_PARTS],
         recordings=bare_lists,
     ),
-    Shape(
+    JsonShape(
         test=_is_assembly_part,
         levels=[replace(_ASSEMBLY_WORDS, items="items")],
         recordings=bare_lists,
@@ -60,7 +60,7 @@ _FAST = Level(start="offsetMilliseconds", duration="durationMilliseconds", unit=
 # Of Azure's four forms of a text, only the one for display takes marks and capitals.
 AZURE = json_format(
     "azure",
-    Shape(
+    JsonShape(
         test=lambda first: isinstance(first.get("recognizedPhrases"), list),
         levels=[
             replace(
@@ -79,7 +79,7 @@ AZURE = json_format(
             node, "channel", "recognizedPhrases", "combinedRecognizedPhrases"
         ),
     ),
-    Shape(
+    JsonShape(
         test=has("phrases", "combinedPhrases"),
         levels=[
             replace(_FAST, items="phrases", words=[replace(_FAST, items="words")]),
@@ -92,7 +92,7 @@ AZURE = json_format(
 
 ELEVENLABS = json_format(
     "elevenlabs",
-    Shape(
+    JsonShape(
         test=lambda first: has("text", "words.0.text", "words.0.type")(
             first.child("transcripts.0") or first
         ),

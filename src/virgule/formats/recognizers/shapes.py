@@ -8,7 +8,7 @@ import regex
 from virgule.formats.format import Content, Format
 from virgule.formats.jsonsource import Node, json_speech
 from virgule.formats.recognizers.pieces import Piece, say_levels
-from virgule.speech.speech import Speech
+from virgule.formats.speech.speech import Speech
 
 JSON_SUFFIXES = (".json", ".jsonl")
 MILLISECONDS = 0.001
@@ -70,7 +70,7 @@ def whole(text: str = "text") -> Level:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Shape:
+class JsonShape:
     """A recognizer's JSON."""
 
     test: Callable[[Node], bool]
@@ -99,7 +99,7 @@ class Shape:
         return speech
 
 
-def json_format(name: str, *shapes: Shape) -> Format:
+def json_format(name: str, *shapes: JsonShape) -> Format:
     """The format of a producer that writes any of these shapes."""
 
     def read(content: Content) -> Speech:

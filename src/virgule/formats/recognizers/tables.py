@@ -11,14 +11,14 @@ from itertools import islice
 
 import regex
 
+from virgule.core.edits import Edit, apply_edits
 from virgule.formats.errors import FormatError, UnknownFormatError
 from virgule.formats.format import Content, Format
 from virgule.formats.recognizers.pieces import Piece, in_seconds
 from virgule.formats.recognizers.shapes import RECORDING_KEY
 from virgule.formats.recognizers.timedlines import CLOCK, clock_seconds, say_recordings
-from virgule.speech.excerpt import Excerpt
-from virgule.speech.speech import Speech
-from virgule.text.edits import Edit, apply_edits
+from virgule.formats.speech.excerpt import Excerpt
+from virgule.formats.speech.speech import Speech
 
 _TITLE_ROWS = 5
 _HEADINGS = {

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from virgule.formats.recognizers.pieces import Piece, continuations
+from virgule.formats.speech.speech import Speech
 from virgule.formats.subtitles.captions import CaptionLines
-from virgule.speech.speech import Speech
 
 CLOCK = r"(?:[0-9]{1,6}:){0,2}[0-9]{1,12}(?:[.,][0-9]{1,20})?"
 _NEXT_SPEAKER = "[SPEAKER_TURN]"

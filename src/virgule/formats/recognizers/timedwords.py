@@ -7,8 +7,8 @@ from typing import Any
 from virgule.errors import InputError
 from virgule.formats.format import Format
 from virgule.formats.recognizers.pieces import Piece, say_pieces
-from virgule.speech.excerpt import Excerpt
-from virgule.speech.speech import Speech
+from virgule.formats.speech.excerpt import Excerpt
+from virgule.formats.speech.speech import Speech
 
 FORMAT = Format(name="words", suffixes=(".txt",), edits_in_place=False)
 

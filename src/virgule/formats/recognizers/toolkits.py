@@ -10,27 +10,27 @@ from virgule.formats.jsonsource import Node
 from virgule.formats.recognizers.pieces import Piece
 from virgule.formats.recognizers.shapes import (
     MILLISECONDS,
+    JsonShape,
     Level,
-    Shape,
     bare_lists,
     has,
     json_format,
     stated_at,
     whole,
 )
-from virgule.speech.excerpt import Excerpt
+from virgule.formats.speech.excerpt import Excerpt
 
 # A chunk is a segment, a word or a character.
 _CHUNKS = Level("chunks", start="timestamp.0", end="timestamp.1", are_words=True)
 
 TRANSFORMERS = json_format(
     "transformers",
-    Shape(
+    JsonShape(
         test=lambda first: has("text", "chunks.0.text")(first) or first.get("chunks") == [],
         levels=[whole(), _CHUNKS],
         language=stated_at("chunks.0.language"),
     ),
-    Shape(
+    JsonShape(
         test=lambda first: "text" in first and isinstance(first.find("timestamp.0"), int | float),
         levels=[replace(_CHUNKS, items="items")],
         recordings=bare_lists,
@@ -91,7 +91,7 @@ def _funasr_sentences(node: Node) -> list[Piece]:
 
 FUNASR = json_format(
     "funasr",
-    Shape(
+    JsonShape(
         test=lambda first: (
             has("key", "text")(first)
             and (len(first) == 2 or not first.keys().isdisjoint({"timestamp", "sentence_info"}))
@@ -102,7 +102,7 @@ FUNASR = json_format(
             lambda node: [word for piece in whole()(node) for word in _funasr_words(node, piece)],
         ],
     ),
-    Shape(
+    JsonShape(
         test=has("text|sentence", "start", "end", "spk|timestamp.0.0"),
         levels=[_funasr_sentences],
         recordings=bare_lists,
@@ -147,7 +147,7 @@ def _sherpa_recordings(content: Content) -> list[Node]:
 
 SHERPA_ONNX = json_format(
     "sherpa-onnx",
-    Shape(
+    JsonShape(
         test=lambda first: (
             has("text")(first)
             and all(isinstance(first.get(key), list) for key in ("tokens", "timestamps"))

@@ -5,8 +5,8 @@ import regex
 from virgule.formats.format import Content, Format
 from virgule.formats.jsonsource import Node, json_speech
 from virgule.formats.recognizers.pieces import Piece, say_pieces
-from virgule.formats.recognizers.shapes import JSON_SUFFIXES, Level, Shape, json_format
-from virgule.speech.speech import Speech
+from virgule.formats.recognizers.shapes import JSON_SUFFIXES, JsonShape, Level, json_format
+from virgule.formats.speech.speech import Speech
 
 _OWN_KEYS = {"result", "partial", "partial_result", "alternatives", "spk", "spk_frames"}
 # Vosk's own printer puts a space before the colon.
@@ -50,7 +50,7 @@ def _lines(recording: Node) -> list[Piece]:
 FORMAT = Format(name="vosk", suffixes=JSON_SUFFIXES, recognizes=_recognizes, read=_read)
 TRANSCRIBER = json_format(
     "vosk-transcriber",
-    Shape(
+    JsonShape(
         test=lambda first: {"schemaVersion", "monologues"} <= first.keys(), levels=[_lines, _terms]
     ),
 )

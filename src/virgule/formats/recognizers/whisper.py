@@ -2,7 +2,7 @@
 
 from virgule.formats.jsonsource import Node
 from virgule.formats.recognizers.pieces import in_seconds
-from virgule.formats.recognizers.shapes import Level, Shape, bare_lists, has, json_format, whole
+from virgule.formats.recognizers.shapes import JsonShape, Level, bare_lists, has, json_format, whole
 
 
 def _words(items: str) -> Level:
@@ -25,7 +25,7 @@ def _is_whole(first: Node) -> bool:
     )
 
 
-_WHOLE = Shape(
+_WHOLE = JsonShape(
     test=_is_whole,
     levels=[
         Level("segments", words=[_words("words")]),
@@ -37,12 +37,12 @@ _WHOLE = Shape(
     language=_language,
 )
 _ITEMS = Level("items", words=[_words("words")])
-_SEGMENTS = Shape(
+_SEGMENTS = JsonShape(
     test=lambda first: {"start", "end", "text"} <= first.keys(),
     levels=[lambda recording: in_seconds(_ITEMS(recording))],
     recordings=bare_lists,
 )
-_WORDS = Shape(
+_WORDS = JsonShape(
     test=lambda first: {"start", "end", "word"} <= first.keys() and "text" not in first,
     levels=[lambda recording: in_seconds(_words("items")(recording))],
     recordings=bare_lists,

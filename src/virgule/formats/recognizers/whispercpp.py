@@ -8,7 +8,7 @@ from virgule.formats.format import Content, Format
 from virgule.formats.jsonsource import Node, json_speech
 from virgule.formats.recognizers.pieces import Piece, continuations
 from virgule.formats.recognizers.shapes import JSON_SUFFIXES, MILLISECONDS, Level
-from virgule.speech.speech import Speech
+from virgule.formats.speech.speech import Speech
 
 _CONTROL_TOKEN = regex.compile(r"\[_\w+\]|<\|[^|]*\|>")
 _SEGMENT = Level(start="offsets.from", end="offsets.to", unit=MILLISECONDS)

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import regex
 
+from virgule.core.lines import Line, split_lines
 from virgule.formats.errors import FormatError
 from virgule.formats.format import Content, Format, Restored
+from virgule.formats.speech.excerpt import Excerpt
 from virgule.formats.subtitles.clock import CLOCK, clock_seconds
 from virgule.formats.subtitles.cues import STYLE_LETTERS, Cue, CueFile, NewCue, Style, closed
 from virgule.formats.subtitles.markup import WORD_JOINER, apply_overrides
 from virgule.formats.subtitles.reading import Subtitles
 from virgule.formats.subtitles.writing import cues_of
-from virgule.speech.excerpt import Excerpt
-from virgule.text.lines import Line, split_lines
 
 _SECTION = regex.compile(r"[\s\ufeff]*\[([A-Za-z][\w +]*)\]\s*")
 _OPENING = regex.compile(r"(?i)\s*(?:\[(?:script info|v4\+* styles|events)\]|dialogue: ?\S*,\d+:)")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 import regex
 
 from virgule.formats.subtitles.cues import Cue, CueLine
-from virgule.text.detect import detect_language, find_stretches
+from virgule.languages.detect import detect_language, find_stretches
 
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\p{L}[\p{L}\p{M}--\p{Han}]*", regex.V1)
 _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "KATAKANA-HIRAGANA", "IDEOGRAPHIC", "HALFWIDTH")

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 import regex
 
+from virgule.core.lines import Line, split_lines
 from virgule.formats.errors import FormatError
 from virgule.formats.subtitles.clock import CLOCK, clock_seconds
-from virgule.text.lines import Line, split_lines
 
 _TIMES = regex.compile(rf"\s*{CLOCK}\s*(?:-{{1,3}}|[–—]) ?>\s*{CLOCK}(?P<settings>\s.*)?")
 _BROKEN_TIMES = regex.compile(

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 import regex
 
-from virgule.speech.excerpt import Excerpt
-from virgule.speech.speech import Speech, covering
-from virgule.text.speakers import find_labels
+from virgule.formats.speech.excerpt import Excerpt
+from virgule.formats.speech.speech import Speech, covering
+from virgule.formats.text.speakers import find_labels
 
 _ARROWS = regex.compile(r"(?<!\S)(?=>>)")
 _TURN_SIGN = regex.compile(r"[\s\p{Cf}]*(?:>>+|[\-–—](?![\d\-]))\s*")

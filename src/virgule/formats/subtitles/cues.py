@@ -9,7 +9,7 @@ from functools import cached_property
 
 import regex
 
-from virgule.speech.excerpt import Excerpt
+from virgule.formats.speech.excerpt import Excerpt
 
 _LINE_BREAK = regex.compile(r"\r\n?|\n")
 _SPACES = regex.compile(r"[^\S\xa0\u202f\u3000]+")

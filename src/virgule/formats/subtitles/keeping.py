@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
 
+from virgule.core.edits import Edit
 from virgule.formats.subtitles.cues import Cue, CueLine, NewCue, NewRun, Style, single_spaced
-from virgule.text.edits import Edit
 
 _START = attrgetter("start")
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import regex
 
+from virgule.core.lines import Line, split_lines
 from virgule.formats.errors import FormatError
 from virgule.formats.format import Content, Format
 from virgule.formats.subtitles.clock import clock_seconds
 from virgule.formats.subtitles.cues import Cue, CueFile, closed
 from virgule.formats.subtitles.markup import add_tagged_lines, escape_like
 from virgule.formats.subtitles.reading import Subtitles
-from virgule.text.lines import Line, split_lines
 
 _STAMP = regex.compile(r"\s*+\[(?:([0-9]{1,3}):)?([0-9]{1,4}):([0-9]{1,2})(?:[.,]([0-9]{1,3}))?\]")
 _BROKEN_STAMP = regex.compile(r"\s*+\[[0-9]+:")

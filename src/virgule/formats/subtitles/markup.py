@@ -6,11 +6,11 @@ from html.entities import codepoint2name
 
 import regex
 
+from virgule.core.lines import Line
+from virgule.core.words import ENTITY
+from virgule.formats.speech.excerpt import Excerpt
 from virgule.formats.subtitles.clock import CLOCK, clock_seconds
 from virgule.formats.subtitles.cues import STYLE_LETTERS, Cue, NewRun, Style
-from virgule.speech.excerpt import Excerpt
-from virgule.text.lines import Line
-from virgule.text.words import ENTITY
 
 WORD_JOINER = "\u2060"
 """Invisible. Where a format has no escapes, it keeps text from being read as markup."""

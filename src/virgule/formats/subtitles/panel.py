@@ -5,13 +5,13 @@ from itertools import pairwise
 
 import regex
 
+from virgule.core.lines import Line, split_lines
 from virgule.formats.errors import FormatError
 from virgule.formats.format import Content, Format
+from virgule.formats.speech.excerpt import Excerpt
 from virgule.formats.subtitles.clock import clock_seconds
 from virgule.formats.subtitles.cues import Cue, CueFile, closed
 from virgule.formats.subtitles.reading import Subtitles
-from virgule.speech.excerpt import Excerpt
-from virgule.text.lines import Line, split_lines
 
 # Browser extensions that copy the panel put each time in parentheses.
 _CLOCK = r"\s*+\(?+(?:([0-9]{1,2}):)?([0-9]{1,3}):([0-5][0-9])()\)?+"

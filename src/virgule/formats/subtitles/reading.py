@@ -3,12 +3,12 @@
 from collections import defaultdict
 from itertools import groupby, pairwise
 
+from virgule.formats.speech.excerpt import Excerpt
+from virgule.formats.speech.speech import Escape, Speech, TimedCopy, covering
 from virgule.formats.subtitles.bilingual import mark_second_language
 from virgule.formats.subtitles.captions import CaptionLines
 from virgule.formats.subtitles.cues import Cue, CueFile, CueLine, Stamp, joined
 from virgule.formats.subtitles.repeats import without_highlights, without_repeats
-from virgule.speech.excerpt import Excerpt
-from virgule.speech.speech import Escape, Speech, TimedCopy, covering
 
 
 class Subtitles(Speech):

@@ -8,13 +8,13 @@ from itertools import groupby, pairwise
 
 import regex
 
+from virgule.formats.speech.speech import Speech
 from virgule.formats.subtitles.cues import NewCue, NewRun, single_spaced
 from virgule.formats.subtitles.layout import CueLayout, reading_seconds
 from virgule.formats.subtitles.pacing import LEAST_SECONDS, LONGEST_LEAD, Spoken, pace
-from virgule.plan import Plan
+from virgule.languages.signs import MARK_OF_GLYPH
+from virgule.pipeline.plan import Plan
 from virgule.result import Result, Sentence
-from virgule.speech.speech import Speech
-from virgule.text.labels import MARK_OF_GLYPH
 
 _BREAK = regex.compile(
     r"(?<![\s«]|^(?:[\-–—]|>>+))\s++(?![?!:;»](?!\w))"

@@ -2,13 +2,13 @@
 
 import regex
 
+from virgule.core.lines import split_lines
 from virgule.formats.errors import FormatError
 from virgule.formats.format import Content, Format
 from virgule.formats.subtitles.clock import clock_seconds
 from virgule.formats.subtitles.cues import Cue, CueFile
 from virgule.formats.subtitles.markup import add_tagged_lines, escape_like
 from virgule.formats.subtitles.reading import Subtitles
-from virgule.text.lines import split_lines
 
 _CLOCK = r"([0-9]{1,6}):([0-9]{1,2}):([0-9]{1,2})\.([0-9]{1,6})"
 _TIMES = regex.compile(rf"\s*{_CLOCK} ?, ?{_CLOCK}\s*")

@@ -6,11 +6,11 @@ import regex
 
 from virgule.formats.errors import FormatError
 from virgule.formats.format import Content, Format
+from virgule.formats.speech.excerpt import Excerpt
 from virgule.formats.subtitles.cues import STYLE_LETTERS, Cue, CueFile, Style, closed
 from virgule.formats.subtitles.markup import add_tagged
 from virgule.formats.subtitles.reading import Subtitles
 from virgule.formats.subtitles.xmlsource import Element, parse_xml, root_name, xml_escape
-from virgule.speech.excerpt import Excerpt
 
 _NUMBER = regex.compile(r"\s*-?[0-9]{1,12}(?:\.[0-9]{1,20})?\s*")
 _SRV1_TEXT = regex.compile(r"<text\s[^<>]*start=|<transcript\s*/>|<transcript>\s*</")

@@ -9,12 +9,12 @@ import regex
 
 from virgule.formats.errors import FormatError
 from virgule.formats.format import Content, Format, Restored
+from virgule.formats.speech.excerpt import Excerpt
 from virgule.formats.subtitles.clock import CLOCK, clock_seconds, format_clock
 from virgule.formats.subtitles.cues import Cue, CueFile, NewCue, NewRun, Style, closed
 from virgule.formats.subtitles.reading import Subtitles
 from virgule.formats.subtitles.writing import cues_of
 from virgule.formats.subtitles.xmlsource import Element, parse_xml, root_name, xml_escape
-from virgule.speech.excerpt import Excerpt
 
 _NUMBER = r"[0-9]{1,18}(?:\.[0-9]{1,18})?"
 _TIME = regex.compile(

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import regex
 
+from virgule.core.lines import Line
 from virgule.formats.errors import FormatError
 from virgule.formats.format import Content, Format, Restored
 from virgule.formats.subtitles.blocks import VTT_BLOCK, Block, find_blocks, is_times
@@ -14,7 +15,6 @@ from virgule.formats.subtitles.cues import Cue, CueFile, NewCue
 from virgule.formats.subtitles.markup import WORD_JOINER, add_tagged_lines, escape_like, in_tags
 from virgule.formats.subtitles.reading import Subtitles
 from virgule.formats.subtitles.writing import cues_of
-from virgule.text.lines import Line
 
 _HEADER = regex.compile(r"\s*WEBVTT(?!\S)")
 _SETTING = regex.compile(r"[A-Za-z][\w\-]*[:=]|::cue|[\s}]*$|##")

@@ -7,10 +7,10 @@ from xml.parsers import expat
 
 import regex
 
+from virgule.core.lines import split_lines
 from virgule.formats.errors import FormatError
-from virgule.speech.excerpt import Excerpt
-from virgule.speech.speech import Escape
-from virgule.text.lines import split_lines
+from virgule.formats.speech.excerpt import Excerpt
+from virgule.formats.speech.speech import Escape
 
 DEEPEST_NESTING = 64
 _ROOT = regex.compile(

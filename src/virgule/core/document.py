@@ -1,0 +1,78 @@
+"""A text to restore, with all that its source knows about it."""
+
+from bisect import bisect_right
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from operator import attrgetter
+
+from virgule.core.edits import Edit, apply_edits
+
+
+class BoundaryKind(Enum):
+    """What begins at a boundary."""
+
+    TURN = "turn"
+    """Someone else speaks."""
+    PARAGRAPH = "paragraph"
+    """The same speaker or writer begins a new block."""
+    RECORD = "record"
+    """An unrelated utterance or recording begins, perhaps on another clock."""
+
+
+@dataclass(frozen=True, slots=True)
+class Boundary:
+    """A place where the sentence ends, and across which the model does not read."""
+
+    offset: int
+    """Where the new part starts, its label included. At 0, it names the first speaker."""
+    kind: BoundaryKind
+    speaker: str | None = None
+    """Who speaks from here to the next boundary."""
+
+
+@dataclass(frozen=True, slots=True)
+class Timing:
+    """When a span of the text was spoken, in seconds."""
+
+    span: range
+    start: float | None
+    end: float | None
+    measured: bool
+    """A recognizer timed this very word. A cue's times, or interpolated ones, are estimates."""
+
+
+@dataclass(frozen=True)
+class Document:
+    """What a reader hands to `Restorer.plan`.
+
+    Spans and offsets count characters of `text`, and each sequence is in the order of the text.
+    """
+
+    text: str
+    """A blank line in it parts two paragraphs, with no need of a boundary."""
+    protected: Sequence[range] = ()
+    """Spans that are neither read nor edited, such as labels and code. They do not overlap."""
+    fixed_spaces: Container[int] = ()
+    """Spaces that must not become a hyphen or an apostrophe, as between two timed words."""
+    boundaries: Sequence[Boundary] = ()
+    times: Sequence[Timing] = ()
+    language_hint: str | None = None
+    """The language that the file names. The text can overrule it."""
+    verbatim: Sequence[range] = ()
+    """Spans that each count as one word and are never edited inside, such as inline code."""
+    notices: Sequence[str] = ()
+    """What the reader wants the user to know. They reach `Result.notices`."""
+
+    def readable_text(self) -> str:
+        """The text with a filler of the same length for each span that may not be edited."""
+        # NUL belongs to no word, and a run of equals signs is one word that has no case.
+        text = self.text
+        for spans, filler in ((self.verbatim, "="), (self.protected, "\0")):
+            text = apply_edits(text, (Edit(s.start, s.stop, filler * len(s)) for s in spans))
+        return text
+
+    def speaker_at(self, offset: int) -> str | None:
+        """Who speaks the character at this offset, if that is known."""
+        index = bisect_right(self.boundaries, offset, key=attrgetter("offset"))
+        return self.boundaries[index - 1].speaker if index else None

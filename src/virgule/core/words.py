@@ -1,0 +1,247 @@
+"""The one definition of a word.
+
+A word is a Han character or a kana, or a run of other letters, digits and symbols with whatever
+stands inside it (`don't`, `2.5`, `example.com/rice`). All else is the gap between two words:
+spaces, marks, quotes, emoji, tags and notes such as `[Music]`.
+"""
+
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import regex
+
+from virgule.languages.signs import MARK_OF_GLYPH, SENTENCE_ENDS, Mark
+from virgule.languages.table import Language
+
+HAN = r"[[\p{Script=Han}\p{scx=Hiragana}\p{scx=Katakana}]&&[\p{L}\p{N}]]"
+_LETTER = rf"[[\p{{L}}\p{{N}}\p{{Sc}}%‰٪％&+=°℃℉×÷±]--{HAN}]"
+_EXTEND = r"[\p{M}\u200c\u200d\u00ad\u2060՛՜՞]"
+_INNER = r"[\-‐‑.,:;?!'’‘ʼ/\\_@#*~^|·٫٬׳״־()\[\]]"
+# Inside a number, and the quote that stands for the sign of a Hebrew acronym.
+_JOINT = r"(?<=\d)[–：．](?=\d)|(?<=\p{Hebrew})\"(?=\p{Hebrew})"
+ENTITY = r"&(?:[A-Za-z][A-Za-z0-9]{1,15}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});"
+_RUN = rf"(?:{ENTITY}|{_LETTER}{_EXTEND}*+)++"
+_ATTRIBUTE = r"""[\w:\-]{1,40}+=(?:"[^"<>]{0,2000}+"|'[^'<>]{0,2000}+'|[^\s<>]{1,200}+)"""
+_MARKUP = (
+    rf"<[A-Za-z][\w:\-]{{0,40}}+(?:\s{{1,80}}+{_ATTRIBUTE}){{1,30}}+\s{{0,80}}+/?>"
+    r"|<!--(?:(?!<!--|-->)[\s\S]){0,2000}+-->|<[/|!?]?[A-Za-z0-9][^<>\n]{0,200}+>"
+    r"|\{\\[^{}\n]{0,200}+\}|\x1b\[[0-9;]{0,20}m"
+)
+_EMOTICON = r"(?<=\s)[:;]-?[()DPp](?!\w)|(?<![\w:]):[a-z0-9_+\-]{1,30}+:(?!\w)|[‼⁉]\ufe0f"
+# Neither words nor marks.
+NOTE = rf"{_MARKUP}|\[[^\[\]\n]{{1,60}}+\]|{_EMOTICON}"
+_PLACEHOLDER = r"\$?\{\{ ?[\w.\-]{1,40}+ ?\}\}|\$?\{[\w.:\-]{1,40}+\}"
+_URL_BODY = r"[^\s<>\"“”«»，。！？；：、（）「」《》،؛؟]"
+# Chinese belongs to a URL only where a path or a value begins; elsewhere it is the next word.
+_URL = (
+    r"(?i:[a-z][a-z0-9+]{1,9}+://|www\.|(?:[a-z0-9\-]{1,63}+\.){1,4}[a-z]{2,6}+/)"
+    rf"[{_URL_BODY}--{HAN}]*(?:(?<=[/=#]){HAN}{_URL_BODY}*)?"
+    r"(?<![.,:;?!'’…)\]])"
+)
+_WORD_OR_NOTE = regex.compile(
+    rf"(?P<note>{NOTE}|[0-9#*]\ufe0f?\u20e3|\p{{Extended_Pictographic}}\ufe0f)"
+    rf"|(?P<url>{_URL}|{_PLACEHOLDER})"
+    rf"|(?P<han>{HAN}{_EXTEND}*+)"
+    rf"|(?:[@#]|(?<!\S)(?:[\-−.](?=\d)|\*?\.(?=[a-z])|[~.]{{0,2}}/|::|--(?=[a-z])))?{_RUN}"
+    rf"(?:(?:(?!\.\.|--|{NOTE}){_INNER}{{1,3}}+|{_JOINT}){_RUN})*+"
+    r"(?:(?<=[A-Za-z])#)?",
+    regex.V1,
+)
+_NOTES = regex.compile(NOTE)
+_NOTES_AND_PLACEHOLDERS = regex.compile(f"{NOTE}|{_PLACEHOLDER}")
+_ORDINARY = regex.compile(
+    r"(?:[\p{L}\p{M}\p{N}\p{Cf}'’‘ʼ‐‑&\-՛՜՞]++|(?<=[lL])·(?=[lL]))+|(?:\p{L}{1,2}\.)+\p{L}?"
+)
+_INITIALS = regex.compile(r"(?:\p{L}\.)+\p{L}")
+_ORDINAL = regex.compile(r"\d{1,3}|[IVX]{1,5}")
+_NEXT_ON_LINE = regex.compile(r"[^\S\r\n]+\w")
+_NUMBER_NEXT = regex.compile(r"[^\S\r\n]{1,3}\d")
+# Abbreviations only where a number follows, as in `p. 12`.
+_REFERENCE = regex.compile(
+    r"(?i)[pnsсcf]|pp|nos?|nr|figs?|tab|eq|ch|chap|sec|art|para|vols?|ext|tel|ref|abs|abb|kap|bd"
+    r"|str|cap|стр|рис|ст|гл"
+)
+_LIST_NUMBER = regex.compile(
+    r"(?<=(?:\A|[.:;?!]\s|[\r\n][\r\n]|\0)\s{0,8})\d\d?\.|(?<=[\r\n][ \t]{0,8})\d\."
+)
+# Such as `z. B.` and `et al.`
+_SPACED_ABBREVIATION = regex.compile(r"\p{Ll}\. \p{L}\.|(?<=\b\p{Ll}\. )\p{L}\.|(?<=\bet )al\.")
+_CLOSER = (
+    r"[\p{Pe}\p{Pf}]|[\"'*_`/\p{Pi}]++(?!\w)|(?![♩-♬])[\p{So}\p{Sk}]"
+    r"|(?!\p{Bidi_Control})[\p{M}\p{Cf}]"
+)
+_CLOSERS = regex.compile(rf"(?:{_CLOSER})*+")
+_SPACED_CLOSERS = regex.compile(rf"(?:[ \u00a0\u202f\u2009]»|{_CLOSER})*+")
+_BLANK_LINE = regex.compile(r"(?>\r\n|[\r\n])[^\S\r\n]*+[\r\n]|\u2029")
+_DASH = regex.compile(r"[—–―─]|--|(?<=\s)-(?=\s)|^-(?=\s)")
+_WIDE = regex.compile(r"[\p{Script=Han}\u3000-\u30ff\uff00-\uff60“”]")
+_CLOSING_MARK = regex.compile(r"[,.?!:;،؟؛]+(?!\S)|[，。？！：；、]")
+_ELLIPSIS = regex.compile(r"\.\.|[…⋯]")
+
+
+@dataclass(slots=True)
+class TextWord:
+    """A word's place in a text, and what already follows it there."""
+
+    text: str
+    start: int
+    end: int
+    language: Language
+    han: bool = False
+    verbatim: bool = False
+    """An address, a path or the like: its letters keep their case."""
+    abbreviation: bool = False
+    """Its last character is a dot of its own."""
+    lead: str = ""
+    """All that stands between the word before and this one."""
+    gap: str = ""
+    """All that stands between this word and the next."""
+    mark: Mark = Mark.NONE
+    """The mark in the gap. A dash reads as a comma."""
+    closes: bool = False
+    """Last word of a paragraph or a speaker's turn."""
+
+    @property
+    def tail(self) -> int:
+        """Where a new mark goes: after the quotes, brackets and emoji that cling to the word."""
+        closers = (_SPACED_CLOSERS if self.language.spaced_marks else _CLOSERS).match(self.gap)
+        return self.end + (closers.end() if closers else 0)
+
+
+def split_words(
+    text: str, language: Language, changes: Sequence[tuple[int, Language]] = (), start: int = 0
+) -> list[TextWord]:
+    """The words of a text, from the offset `start` on.
+
+    Args:
+        changes: The offsets at which another language takes over, in order.
+    """
+    words: list[TextWord] = []
+    upcoming = list(reversed(changes))
+    for match in _WORD_OR_NOTE.finditer(text, start):
+        kind = match.lastgroup
+        if kind == "note" or (words and match.start() < words[-1].end):
+            continue
+        while upcoming and upcoming[-1][0] < match.end():
+            language = upcoming.pop()[1]
+        word = TextWord(match[0], match.start(), match.end(), language, han=kind == "han")
+        if not word.han:
+            word.verbatim = not (word.text.isalpha() or _is_ordinary(word.text))
+            if text.startswith(".", word.end) and _owns_dot(word, text):
+                word.text, word.end, word.abbreviation = word.text + ".", word.end + 1, True
+        words.append(word)
+    lead = text[start : words[0].start] if words else ""
+    for word, following in pairs(words):
+        word.lead = lead
+        word.gap = lead = text[word.end : following.start if following else len(text)]
+        if word.gap not in ("", " "):
+            word.mark = _mark_in_gap(word, following, word.language)
+            word.closes = has_blank_line(word.gap)
+    if words:
+        words[-1].closes = True
+    return words
+
+
+def pairs(words: Sequence[TextWord]) -> Iterator[tuple[TextWord, TextWord | None]]:
+    """Each word with the one that follows it."""
+    return zip(words, [*words[1:], None], strict=False)
+
+
+def close_before(words: Sequence[TextWord], offsets: Iterable[int]) -> None:
+    """Ends a paragraph at the last word before each offset."""
+    for offset in offsets:
+        if index := bisect_left(words, offset, key=lambda word: word.start):
+            words[index - 1].closes = True
+
+
+def unfinished_note(text: str) -> int:
+    """Where a tag or a note begins that more text could finish; else the text's length."""
+    matches = _NOTES_AND_PLACEHOLDERS.finditer(text, partial=True)
+    return next((match.start() for match in matches if match.partial), len(text))
+
+
+def has_blank_line(gap: str) -> bool:
+    return _BLANK_LINE.search(gap) is not None
+
+
+def needs_space(before: str, after: str) -> bool:
+    """Whether two pieces of speech need a space between them when they are joined."""
+    left, right = before[-1:], after[:1]
+    if not left.strip() or not right.strip() or _CLOSING_MARK.match(after):
+        return False
+    if _WIDE.match(left) and _WIDE.match(right):
+        return False
+    return not (left in MARK_OF_GLYPH and _WIDE.match(left))
+
+
+def without_notes(gap: str) -> str:
+    return _NOTES.sub("", gap) if len(gap) > 1 else gap
+
+
+def is_title(word: TextWord, language: Language) -> bool:
+    """Whether the word's dot ties it to the next word, as in `Dr.`, `p.` or `17.`."""
+    if not word.abbreviation:
+        return False
+    stem = _folded(word.text[:-1])
+    return stem in language.titles or stem.isdigit() or _REFERENCE.fullmatch(stem) is not None
+
+
+def written_mark(word: TextWord, following: TextWord | None, language: Language) -> Mark:
+    """The mark that a reader sees after a word, where one dot may do double duty."""
+    if word.mark or not word.abbreviation or is_title(word, language):
+        return word.mark
+    if following is None or word.closes:
+        return Mark.PERIOD
+    opens = following.text[0].isupper() and following.text.lower() in language.openers
+    return Mark.PERIOD if opens and not following.abbreviation else Mark.NONE
+
+
+def paragraphs(words: list[TextWord]) -> list[slice]:
+    stops = [index + 1 for index, word in enumerate(words) if word.closes]
+    if words and not words[-1].closes:
+        stops.append(len(words))
+    return [slice(start, stop) for start, stop in zip([0, *stops], stops, strict=False)]
+
+
+def _is_ordinary(text: str) -> bool:
+    return _ORDINARY.fullmatch(text) is not None and not text.startswith("--")
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text).lower()
+
+
+def _owns_dot(word: TextWord, text: str) -> bool:
+    if text.startswith("..", word.end):
+        return False
+    lowered, language = _folded(word.text), word.language
+    if lowered in language.titles or lowered in language.abbreviations:
+        return True
+    if _INITIALS.fullmatch(word.text) or _SPACED_ABBREVIATION.match(text, word.start):
+        return True
+    if _REFERENCE.fullmatch(lowered) and _NUMBER_NEXT.match(text, word.end + 1):
+        return True
+    if not _NEXT_ON_LINE.match(text, word.end + 1):
+        return False
+    if _LIST_NUMBER.match(text, word.start):
+        return True
+    if language.dotted_ordinals and _ORDINAL.fullmatch(word.text):
+        return True
+    return len(word.text) == 1 and word.text.isupper() and lowered not in language.always_capital
+
+
+def _mark_in_gap(word: TextWord, following: TextWord | None, language: Language) -> Mark:
+    gap = without_notes(word.gap)
+    marks = language.marks_in(gap)
+    if Mark.QUESTION in marks:
+        return Mark.QUESTION
+    runs_on = following is not None and following.text[0].islower() and language.has_capitals
+    if marks:
+        if runs_on and _ELLIPSIS.search(gap):
+            return Mark.COMMA
+        return next((mark for mark in marks if mark in SENTENCE_ENDS), marks[0])
+    # A dash that opens a line is a bullet or a speaker's turn, not a pause.
+    first_line = gap.splitlines()[0] if gap else ""
+    return Mark.COMMA if _DASH.search(first_line) else Mark.NONE

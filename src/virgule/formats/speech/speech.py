@@ -1,0 +1,306 @@
+"""The spoken text of a file, with the way back from each character to the file."""
+
+from array import array
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import regex
+
+from virgule.core.document import Boundary, BoundaryKind, Document, Timing
+from virgule.core.edits import Edit, apply_edits
+from virgule.core.words import needs_space
+from virgule.formats.speech.excerpt import Excerpt
+from virgule.formats.speech.mirror import Mirror, opens_word
+from virgule.formats.speech.timeline import Timeline
+from virgule.languages.table import find_language
+
+Escape = Callable[[str, str], str]
+"""Takes new text and the file's text that it replaces; gives what to write in the file."""
+
+_CHUNK = regex.compile(r"\S+")
+_NOWHERE = -1
+_SLOW_SECONDS_A_CHARACTER = 0.1
+_RECOGNIZER_TOKEN = regex.compile(r"<\|[^|\s]{0,40}\|>|(?<!\S)(?:![A-Z]{2,12}|\(?%\p{L}+\)?)(?!\S)")
+# Four characters or fewer of a script with no spaces count as one word.
+_ONE_WORD = regex.compile(
+    r"(?!.*[\p{Han}\p{Hiragana}\p{Katakana}]{5})\s*+\S{1,40}+\s*+", regex.DOTALL
+)
+
+
+@dataclass(frozen=True, slots=True)
+class TimedCopy:
+    """A word or token from a list that repeats its segment's text."""
+
+    excerpt: Excerpt
+    start: float | None
+    end: float | None
+    speaker: str | None = None
+    edited: bool = True
+    """False for a copy that gives its times, and keeps its own spelling."""
+
+
+class Speech:
+    """A reader says each piece of text in turn, and pins the times that it knows."""
+
+    def __init__(self, source: str, escape: Escape = lambda new, _: new) -> None:
+        self.source, self._escape = source, escape
+        self.language: str | None = None
+        self.timeline = Timeline()
+        self.recordings = 1
+        self.channels = 1
+        self.notices: list[tuple[int, str]] = []
+        """Doubts that did not stop the reading, by offset in the file."""
+        self.fixed_spaces: set[int] = set()
+        """Spaces at which two words must not be joined into one."""
+        self.finish: Callable[[list[Edit]], list[Edit]] = lambda edits: edits
+        """Amends the edits to the file, for a format in which one edit calls for another."""
+        self.speaker: str | None = None
+        self._pieces: list[str] = []
+        self._starts, self._ends = array("q"), array("q")
+        self._boundaries: list[Boundary] = []
+        self._due: BoundaryKind | None = None
+        self._attaches = False
+        self._measured: list[Timing] = []
+        self._hidden: list[range] = []
+        self._mirrors: list[tuple[range, Sequence[Excerpt]]] = []
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    @property
+    def is_one_track(self) -> bool:
+        """Whether the text runs in the order of one clock."""
+        return self.recordings == self.channels == 1
+
+    @cached_property
+    def text(self) -> str:
+        """Running text, with a blank line between turns. Read it once all is said."""
+        return "".join(self._pieces)
+
+    def document(self) -> Document:
+        """All that was said, for the restorer."""
+        hint = find_language(self.language or "")
+        tokens = (range(*match.span()) for match in _RECOGNIZER_TOKEN.finditer(self.text))
+        return Document(
+            self.text,
+            protected=_merged([*self._hidden, *tokens]),
+            fixed_spaces=self.fixed_spaces,
+            boundaries=self._boundaries,
+            times=self._measured,
+            language_hint=hint.code if hint else None,
+        )
+
+    def new_turn(self, speaker: str | None = None) -> None:
+        self._due, self.speaker = self._due or BoundaryKind.TURN, speaker
+
+    def new_record(self, speaker: str | None = None) -> None:
+        """What is said next is another recording, channel or row."""
+        self._due, self.speaker = BoundaryKind.RECORD, speaker
+
+    def begin_turn(self) -> None:
+        """Someone else speaks, and is nameless unless a name was just given."""
+        if not self._due:
+            self.new_turn()
+
+    def set_speaker(self, speaker: str | None) -> None:
+        if speaker is not None and speaker != self.speaker:
+            self.new_turn(speaker)
+
+    def speaker_at(self, offset: int) -> str | None:
+        index = bisect_right(self._boundaries, offset, key=lambda boundary: boundary.offset)
+        return self._boundaries[index - 1].speaker if index else None
+
+    def say(self, excerpt: Excerpt, *, hidden: bool = False, joinable: bool = True) -> range:
+        """Adds text, and returns where it now stands. `hidden` text is never edited."""
+        start, previous_end = None, 0
+        for chunk in _CHUNK.finditer(excerpt.text):
+            gap = excerpt[previous_end : chunk.start()]
+            if start is None or "\n" in gap.text:
+                self._separate(chunk[0])
+            elif len(gap.text) == 1 and _is_unbroken(excerpt, previous_end):
+                if not joinable:
+                    self.fixed_spaces.add(len(self))
+                self._append(gap)
+            else:
+                self._append_own(" ")
+            start = len(self) if start is None else start
+            self._append(excerpt[chunk.start() : chunk.end()])
+            previous_end = chunk.end()
+        span = range(len(self) if start is None else start, len(self))
+        if hidden:
+            self._hidden.append(span)
+        return span
+
+    def attach_next(self) -> None:
+        """What is said next goes on with the last word."""
+        self._attaches = True
+
+    def say_timed(self, excerpt: Excerpt, start: float | None, end: float | None) -> range:
+        span = self.say(excerpt)
+        if span:
+            self.timeline.pin(span.start, start)
+            self.timeline.pin(span.stop, end)
+        return span
+
+    def hide(self, span: range) -> None:
+        """Keeps text that was said from being read or edited."""
+        self._hidden.append(span)
+
+    def say_word(self, excerpt: Excerpt, start: float | None, end: float | None) -> range:
+        """Adds an item of a recognizer's word list."""
+        span = self.say(excerpt)
+        self._time_item(span, excerpt.text, start, end)
+        return span
+
+    def time_word(self, span: range, start: float | None, end: float | None) -> None:
+        """Notes times that a recognizer measured for this very word, in the order of the text."""
+        self.timeline.pin(span.start, start)
+        self.timeline.pin(span.stop, end)
+        if span and (start, end) != (None, None):
+            self._measured.append(Timing(span, start, end, measured=True))
+
+    def say_segment(
+        self, excerpt: Excerpt, start: float | None, end: float | None, words: Sequence[TimedCopy]
+    ) -> range:
+        """Adds text that `words` repeat, taking its times and speakers from them."""
+        if not words:
+            return self.say_timed(excerpt, start, end)
+        copies = [word.excerpt for word in words]
+        cuts, speakers = [0], [self.speaker]
+        if any(word.speaker not in (None, self.speaker) for word in words):
+            for word, place in zip(words, Mirror(excerpt.text, copies).spans(), strict=True):
+                if place and word.speaker not in (None, speakers[-1]):
+                    cuts.append(place.start)
+                    speakers.append(word.speaker)
+        parts = []
+        for cut, stop, speaker in zip(cuts, [*cuts[1:], None], speakers, strict=True):
+            self.set_speaker(speaker)
+            parts.append(self.say(excerpt[cut:stop], joinable=False))
+        span = covering(parts)
+        if span:
+            self.timeline.pin(span.start, start)
+            self.pin_words(span, words)
+            self.timeline.pin(span.stop, end)
+        return span
+
+    def pin_words(self, span: range, words: Sequence[TimedCopy]) -> None:
+        """Times the text last said from a list that repeats it."""
+        self.mirror(span, [word.excerpt for word in words if word.edited])
+        said = Mirror(self._last_said(len(self) - span.start), [word.excerpt for word in words])
+        for word, following, place in zip(words, [*words[1:], None], said.spans(), strict=True):
+            if not place:
+                continue
+            own = range(span.start + place.start, span.start + place.stop)
+            self._time_item(own, word.excerpt.text, word.start, word.end)
+            if word.start is not None and word.end is None:
+                self.timeline.pin(own.stop, _likely_end(word.start, word, following), guessed=True)
+
+    def _time_item(self, span: range, text: str, start: float | None, end: float | None) -> None:
+        if span and _ONE_WORD.fullmatch(text):
+            self.time_word(span, start, end)
+        elif span:
+            self.timeline.pin(span.start, start)
+            self.timeline.pin(span.stop, end)
+
+    def mirror(self, span: range, copies: Sequence[Excerpt]) -> None:
+        """Notes that the file repeats this span elsewhere."""
+        if span and copies:
+            self._mirrors.append((span, copies))
+
+    def rewritten(self, edits: Sequence[Edit]) -> str:
+        """The file with the edits made to its text, at every level, and nothing else changed."""
+        escaped = [
+            Edit(start, end, self._escape(new, self.source[start:end]))
+            for start, end, new in self.source_edits(edits)
+        ]
+        return apply_edits(self.source, self.finish(escaped))
+
+    def source_edits(self, edits: Sequence[Edit]) -> list[Edit]:
+        """Where edits to the text fall in the file, in order. Their text is not yet escaped."""
+        changes = list(self._in_source(edits))
+        starts = [edit.start for edit in edits]
+        for span, copies in self._mirrors:
+            own = edits[bisect_left(starts, span.start) : bisect_right(starts, span.stop)]
+            moved = [
+                Edit(start - span.start, min(end, span.stop) - span.start, new)
+                for start, end, new in own
+                # At its edges a span owns its last word's mark, and not a neighbour's.
+                if (start < span.stop or not self.text[start:end].strip())
+                and (end > span.start or opens_word(self.text, start, end))
+            ]
+            if moved:
+                changes += Mirror(self.text[span.start : span.stop], copies).carry(moved)
+        ordered, position = [], 0
+        for start, end, new in sorted(changes, key=lambda edit: edit[:2]):
+            if start >= position:
+                ordered.append(Edit(start, end, new))
+                position = end
+        return ordered
+
+    def _in_source(self, edits: Sequence[Edit]) -> Iterator[Edit]:
+        for start, end, new in edits:
+            real = [index for index in range(start, end) if self._starts[index] != _NOWHERE]
+            for index in real:
+                yield Edit(self._starts[index], self._ends[index], new)
+                new = ""
+            if new and opens_word(self.text, start, end):
+                yield Edit(self._starts[start], self._starts[start], new)
+            elif new:
+                before = next(i for i in range(start - 1, -1, -1) if self._ends[i] != _NOWHERE)
+                yield Edit(self._ends[before], self._ends[before], new)
+
+    def _separate(self, following: str) -> None:
+        if self._due:
+            if self._pieces:
+                self._append_own("\n\n")
+            self._boundaries.append(Boundary(len(self), self._due, self.speaker))
+            self._due = None
+        elif self._pieces and not self._attaches and needs_space(self._pieces[-1], following):
+            self._append_own(" ")
+        self._attaches = False
+
+    def _append(self, excerpt: Excerpt) -> None:
+        self._pieces.append(excerpt.text)
+        self._starts.extend(excerpt.starts)
+        self._ends.extend(excerpt.ends)
+
+    def _append_own(self, space: str) -> None:
+        self.fixed_spaces.add(len(self))
+        self._append(Excerpt.escaped(space, _NOWHERE, _NOWHERE))
+
+    def _last_said(self, length: int) -> str:
+        first = len(self._pieces)
+        while length > 0:
+            first -= 1
+            length -= len(self._pieces[first])
+        return "".join(self._pieces[first:])
+
+
+def covering(spans: Sequence[range]) -> range:
+    """From the first of these spans that holds text to the last."""
+    filled = [span for span in spans if span]
+    return range(filled[0].start, filled[-1].stop) if filled else range(0)
+
+
+def _merged(spans: Sequence[range]) -> list[range]:
+    merged: list[range] = []
+    for span in sorted(filter(None, spans), key=lambda span: span.start):
+        if merged and span.start < merged[-1].stop:
+            merged[-1] = range(merged[-1].start, max(merged[-1].stop, span.stop))
+        else:
+            merged.append(span)
+    return merged
+
+
+def _likely_end(start: float, word: TimedCopy, following: TimedCopy | None) -> float:
+    """A word that has only a start must not stretch over the silence after it."""
+    end = start + _SLOW_SECONDS_A_CHARACTER * (len(word.excerpt.text.strip()) + 2)
+    return end if following is None or following.start is None else min(end, following.start)
+
+
+def _is_unbroken(excerpt: Excerpt, space: int) -> bool:
+    """Whether no tag stands on either side of a space."""
+    starts, ends = excerpt.starts, excerpt.ends
+    return ends[space - 1] == starts[space] and ends[space] == starts[space + 1]

@@ -1,0 +1,125 @@
+"""Finds the prose in Markdown."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+import regex
+
+from virgule.core.lines import Line, split_lines
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+_SIGN = regex.compile(
+    r"(?m)^ {0,3}(?:```[^`\r\n]*+\r?$|~~~[\w+\-]*+\r?$|#{1,6} +[^\s#][^\r\n]{0,200}+\r?\n\r?$"
+    r"|\|? *+:?-{3,}+:? *+\|[ :|\-]*+\r?$)"
+    r"|\]\((?:https?://|\.{0,2}/|#)[^\s()]{0,2000}+\)"
+)
+_FRONT_MATTER = regex.compile(r"(?s)(---|\+\+\+)[ \t]*\r?\n[\w\-]+ ?[:=].*?\n\1[ \t]*(?=[\r\n]|\Z)")
+# Blocks of common extensions, which CommonMark takes for paragraphs.
+_EXTENSION_BLOCK = regex.compile(r"\$\$|:::|!!!|\{[{%]|\||import .* from ['\"]")
+_LINE_OPENING = regex.compile(r"\[[ xX]\] |\[![A-Z]+\]|\[\^[^\]]{1,30}\]: ")
+_INLINE_OPENER = regex.compile(r"\\.|`+|!?\[|<|(?P<math>\$(?=\S)[^$\n]{1,200}(?<=\S)\$(?!\d))")
+_LONGEST_FRAGMENT = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    """A paragraph of prose, which may stand in a list item or a quotation."""
+
+    lines: list[Line]
+    """Without the list markers and `>` signs before them."""
+    verbatim: list[range]
+    """Its links, images, code and formulas."""
+
+
+def is_markdown(text: str) -> bool:
+    """Whether the text has a code fence, a heading, a table or a link."""
+    return _SIGN.search(text) is not None
+
+
+def find_prose(text: str) -> list[Paragraph]:
+    """The paragraphs, in order. A list of short entries holds no sentences, and is left out."""
+    front_matter = _FRONT_MATTER.match(text)
+    base = front_matter.end() if front_matter else 0
+    lines = [Line(line.text, base + line.offset) for line in split_lines(text[base:])]
+    environment: dict[str, Any] = {}
+    tokens = _parser().parse(text[base:], environment)
+    paragraphs = []
+    for token in _prose_tokens(tokens):
+        first = token.map[0] if token.map else 0
+        contents = enumerate(token.content.split("\n"), first)
+        own = [_without_markers(lines[number], content) for number, content in contents]
+        paragraphs.append(Paragraph(own, list(_verbatim(own, environment))))
+    return [paragraph for paragraph in paragraphs if _has_words(text, paragraph)]
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # Inline tokens have no offsets, so `_verbatim` steps through the inline rules itself.
+    parser = MarkdownIt("commonmark").enable("table")
+    return parser.disable(["inline", "text_join", "html_inline", "entity"])
+
+
+def _prose_tokens(tokens: Sequence["Token"]) -> Iterator["Token"]:
+    items: list[Token] = []
+    depth = 0
+    for before, token in zip([*tokens[-1:], *tokens], tokens, strict=False):
+        if token.tag in ("ul", "ol"):
+            depth += token.nesting
+            if not depth:
+                if any(_word_count(item.content) > _LONGEST_FRAGMENT for item in items):
+                    yield from items
+                items = []
+        elif before.type == "paragraph_open" and not _EXTENSION_BLOCK.match(token.content):
+            if depth:
+                items.append(token)
+            else:
+                yield token
+
+
+def _word_count(text: str) -> int:
+    unspaced = len(regex.findall(r"[\p{Han}\p{Hiragana}\p{Katakana}]", text))
+    return len(text.split()) + unspaced // 2
+
+
+def _without_markers(line: Line, content: str) -> Line:
+    """The parser drops only what stands before a line's content, and space around it."""
+    text = line.text.rstrip()
+    start = len(text) - len(content.strip())
+    if opening := _LINE_OPENING.match(text, start):
+        start = opening.end()
+    return Line(text[start:], line.offset + start)
+
+
+def _verbatim(lines: Sequence[Line], environment: dict[str, Any]) -> Iterator[range]:
+    from markdown_it.rules_inline import StateInline
+
+    # Each line keeps its offset, with spaces in the place of its markers.
+    base = lines[0].offset
+    widths = (line.end - before.end - 1 for before, line in pairwise(lines))
+    rest = (line.text.rjust(width) for line, width in zip(lines[1:], widths, strict=True))
+    source = "\n".join([lines[0].text, *rest])
+    state, position = StateInline(source, _parser(), environment, []), 0
+    while opener := _INLINE_OPENER.search(source, position):
+        state.pos = opener.start()
+        _parser().inline.skipToken(state)
+        # Where brackets nest too deep, the parser gives up with a position past the end.
+        is_token = opener.end() < state.pos <= len(source) and source[state.pos - 1] in "`)]>"
+        is_span = is_token or opener["math"]
+        position = state.pos if is_token else opener.end()
+        if is_span:
+            yield range(base + opener.start(), base + position)
+
+
+def _has_words(text: str, paragraph: Paragraph) -> bool:
+    """A row of badges or a lone link is no sentence."""
+    starts = [paragraph.lines[0].offset, *(span.stop for span in paragraph.verbatim)]
+    stops = [*(span.start for span in paragraph.verbatim), paragraph.lines[-1].end]
+    return any(any(map(str.isalpha, text[a:b])) for a, b in zip(starts, stops, strict=True))

@@ -1,0 +1,112 @@
+"""What the training text says about single words, beyond what a label can hold."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import regex
+
+from virgule.languages.casing import case_of, lower, split_elision, split_suffix
+from virgule.languages.signs import Case
+from virgule.languages.table import Language
+
+ANY_LANGUAGE = "*"
+
+_TOKEN = regex.compile(r"[\p{Lu}\p{Ll}\d]+(?:['’\-][\p{Lu}\p{Ll}\d]+)*")
+_SENTENCE_OPENING = regex.compile(r"(?:^|[.?!:։\n])[^\p{L}\p{N}]*(\p{Lu}\p{Ll}+)(?![\w'’\-])")
+# Keys, passwords and account codes are long, or keep switching case, or are rich in digits.
+_LIKE_A_SECRET = regex.compile(r".{21}|(?:.*?\d){3}|(?:.*?[\p{Ll}\d]\p{Lu}){3}|.*?(?=\w{7})\w*\d")
+# A word may be in capitals by chance, as in a heading; mixed case is seldom chance.
+_LEAST_COUNT: dict[Case | None, int] = {Case.MIXED: 4, Case.UPPER: 5}
+_LEAST_SHARE = 0.6
+_LEAST_NAME_COUNT = 10
+_LEAST_SUFFIX_COUNT = 3
+_MOST_LOWER_SHARE = 0.05
+
+
+@dataclass
+class Lexicon:
+    spellings: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By language, acronyms and words of mixed case by their lower case: `iphone`, `iPhone`."""
+    suffixes: set[str] = field(default_factory=set)
+    """What has been seen after a name's apostrophe."""
+    names: dict[str, set[str]] = field(default_factory=dict)
+    """By language, the words that nearly always have a capital, in lower case."""
+    stems: dict[str, int] = field(default_factory=dict)
+    """How often each name, in lower case, has been seen before a suffix's apostrophe."""
+
+    def spelling(self, word: str, language: Language) -> str:
+        """How a word in small letters is spelled as a name, or nothing if that is not known."""
+        for code in (language.code, ANY_LANGUAGE):
+            if known := self.spellings.get(code, {}).get(word):
+                return known
+        # Brands travel, but an English acronym may be a plain word in another Latin alphabet.
+        known = self.spellings.get("en", {}).get(word, "")
+        return "" if known.isupper() and language.script == "Latin" else known
+
+    def merged(self, newer: "Lexicon") -> "Lexicon":
+        spellings = {
+            code: self.spellings.get(code, {}) | newer.spellings.get(code, {})
+            for code in self.spellings | newer.spellings
+        }
+        names = {
+            code: self.names.get(code, set()) | newer.names.get(code, set())
+            for code in self.names | newer.names
+        }
+        return Lexicon(spellings, self.suffixes | newer.suffixes, names, self.stems | newer.stems)
+
+
+def count_lexicon(documents: Iterable[tuple[str, Language]]) -> Lexicon:
+    """Rare strings and those that look like secrets are left out, since a model is shared."""
+    texts: dict[Language, list[str]] = {}
+    for text, language in documents:
+        texts.setdefault(language, []).append(text)
+    lexicon = Lexicon()
+    for language, pieces in texts.items():
+        text = "\n".join(pieces)
+        tokens, stems = Counter(_TOKEN.findall(text)), Counter[str]()
+        for token, count in tokens.items():
+            stems[split_suffix(split_elision(token, language)[1])[0]] += count
+        # A capital that opens a sentence says nothing about the word.
+        stems -= Counter(_SENTENCE_OPENING.findall(text))
+        _add_language(lexicon, stems, language)
+        if language.suffix_apostrophe:
+            _add_suffixes(lexicon, tokens, language)
+    return lexicon
+
+
+def _add_suffixes(lexicon: Lexicon, tokens: Counter[str], language: Language) -> None:
+    stems, suffixes = Counter[str](), Counter[str]()
+    for token, count in tokens.items():
+        stem, suffix = split_suffix(token)
+        if suffix:
+            suffixes[suffix] += count
+        if suffix and stem.isalpha() and not (stem.islower() or _LIKE_A_SECRET.match(stem)):
+            stems.update(dict.fromkeys(_keys(stem, language), count))
+    lexicon.suffixes |= {each for each, count in suffixes.items() if count >= _LEAST_SUFFIX_COUNT}
+    lexicon.stems |= {each: count for each, count in stems.items() if count >= _LEAST_SUFFIX_COUNT}
+
+
+def _keys(stem: str, language: Language) -> set[str]:
+    """A program that knows no Turkish lowers the I of a foreign name to i."""
+    return {lower(stem, language), lower(stem.replace("I", "i"), language)}
+
+
+def _add_language(lexicon: Lexicon, stems: Counter[str], language: Language) -> None:
+    raised: dict[str, Counter[str]] = {}
+    for stem, count in stems.items():
+        if case_of(stem) not in (None, Case.LOWER) and not _LIKE_A_SECRET.match(stem):
+            for key in _keys(stem, language):
+                raised.setdefault(key, Counter())[stem] += count
+    spellings, names = {}, set()
+    for key, forms in raised.items():
+        total = forms.total()
+        [(stem, count)] = forms.most_common(1)
+        foreign_i = key != lower(stem, language)
+        least = _LEAST_COUNT.get(case_of(stem), _LEAST_COUNT[Case.MIXED] if foreign_i else math.inf)
+        if count >= max(least, _LEAST_SHARE * total):
+            spellings[key] = stem
+        if total >= _LEAST_NAME_COUNT and stems[key] <= _MOST_LOWER_SHARE * total:
+            names.add(key)
+    lexicon.spellings[language.code], lexicon.names[language.code] = spellings, names

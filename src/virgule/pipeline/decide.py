@@ -1,0 +1,189 @@
+"""The one way from words to choices and edits, for whole texts and streams alike."""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from virgule.core.draft import Choice, Draft, Scores, runs
+from virgule.core.editing import edits_for, old_openers
+from virgule.core.edits import Edit
+from virgule.core.labels import CASE_COLUMNS, COLUMNS, MARK_COLUMNS
+from virgule.core.words import TextWord
+from virgule.engines.engine import Engine, Passage
+from virgule.languages.detect import Stretch, find_stretches, language_notices
+from virgule.languages.signs import COARSE_CLASSES, Case, Mark
+from virgule.languages.table import LANGUAGES, Language, get_language
+from virgule.pipeline.options import Options
+from virgule.steps.earlymarks import choose_early_marks
+from virgule.steps.glossary import Glossary
+from virgule.steps.marks import choose_marks
+from virgule.steps.pauses import LONG_SILENCE, weigh_pauses
+from virgule.steps.punctuated import has_leading_marks, keep_punctuated
+from virgule.steps.quantities import keep_quantities
+from virgule.steps.redo import set_aside_for_redo
+from virgule.steps.sentences import end_sentences
+from virgule.steps.spelling import Speller
+from virgule.tools.progress import Progress, no_progress
+
+_COMMAS = list(COARSE_CLASSES[Mark.COMMA])
+_STOPS = [*COARSE_CLASSES[Mark.PERIOD], Mark.QUESTION]
+
+
+@dataclass(frozen=True)
+class Context:
+    """What is known about some words beyond their letters."""
+
+    words: Sequence[TextWord] = ()
+    """The settled words before them, in a stream."""
+    choices: Sequence[Choice] = ()
+    is_cut: bool = False
+    """The paragraph began before the first of `words`."""
+    stop_bias: float = 1.0
+    """The weight of a stop against a comma in unspaced text whose next clause is cut short."""
+    fixed_spaces: Container[int] = ()
+    pauses: NDArray[np.float64] | None = None
+    """The measured seconds of silence after each word."""
+
+
+@dataclass(frozen=True)
+class _Unscored:
+    """Words that are ready for the engine."""
+
+    context: Context
+    source: list[TextWord]
+    plain: list[TextWord]
+    is_reversed: bool
+    replaces: bool
+    pauses: NDArray[np.float64] | None
+    passages: list[Passage]
+
+
+class Pipeline:
+    """An engine with the options of one restoration."""
+
+    def __init__(self, engine: Engine, options: Options, density: float = 1.0) -> None:
+        self.engine, self.options, self.traits = engine, options, engine.traits
+        self.glossary = Glossary.of(options.glossary)
+        self._density = options.density or density
+
+    def stretches(
+        self, text: str, hint: str | None, cuts: Sequence[int], progress: Progress = no_progress
+    ) -> list[Stretch]:
+        """The language that was asked for, or else those that the text shows."""
+        if self.options.lang is not None:
+            return [Stretch(0, get_language(self.options.lang))]
+        return find_stretches(text, hint, cuts, progress)
+
+    def notices(
+        self, text: str, stretches: Sequence[Stretch]
+    ) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """What to tell a user of languages that the engine lacks, and of doubtful ones."""
+        trained = self.traits.languages or LANGUAGES
+        return language_notices(text, stretches, trained, self.traits.weak_languages)
+
+    def decide(
+        self, words: Sequence[TextWord], context: Context, progress: Progress = no_progress
+    ) -> Draft:
+        """Scores the words and runs every step. If the last does not close, more may follow it."""
+        return self.decide_each([(words, context)], progress)[0]
+
+    def decide_each(
+        self, texts: Iterable[tuple[Sequence[TextWord], Context]], progress: Progress = no_progress
+    ) -> list[Draft]:
+        """What `decide` gives for each of these texts. Short ones are scored faster together."""
+        prepared = [self._prepare(words, context) for words, context in texts]
+        progress(0)
+        return list(map(self._settle, prepared, self._score(prepared, progress)))
+
+    def _prepare(self, words: Sequence[TextWord], context: Context) -> _Unscored:
+        traits, source = self.traits, [*context.words, *words]
+        is_reversed = has_leading_marks(source)
+        replaces = self.options.replace and not is_reversed
+        known = traits.languages if "case" in traits.labels else ()
+        plain = set_aside_for_redo(source, traits.lexicon, marks=replaces, known=known)
+        pauses = None if traits.decides else context.pauses
+        passages = list(_passages(plain, context, pauses))
+        return _Unscored(context, source, plain, is_reversed, replaces, pauses, passages)
+
+    def _score(self, texts: Sequence[_Unscored], progress: Progress) -> list[Scores]:
+        if self.traits.decides:
+            # It would weigh one text's marks against another's.
+            return [self.engine.score(text.passages, progress) for text in texts]
+        scores = self.engine.score([each for text in texts for each in text.passages], progress)
+        counts = (len(text.plain) - len(text.context.words) for text in texts)
+        return [scores[start:stop] for start, stop in pairwise(accumulate(counts, initial=0))]
+
+    def _settle(self, text: _Unscored, scores: Scores) -> Draft:
+        traits, context, plain, replaces = self.traits, text.context, text.plain, text.replaces
+        start, scores = len(context.words), _weigh_context(text, scores)
+        choices = [*context.choices, *(Choice() for _ in plain[start:])]
+        draft = Draft(text.source, plain, scores, choices, start, replaces)
+
+        capitals = 1 - scores[:, CASE_COLUMNS.start + Case.LOWER]
+        pins = self.glossary.find(plain, capitals.tolist())
+        draft.unmarked.update(index for index, pin in pins.items() if pin.holds_next)
+        keep_quantities(draft)
+        if text.is_reversed or "mark" not in traits.labels:
+            draft.unmarked.update(draft.undecided)
+        if traits.decides:
+            draft.unchanged.update(draft.undecided)
+        elif not replaces:
+            keep_punctuated(draft, self._biases, traits.decoding)
+
+        choose_marks(draft, self._biases, traits.decoding, context.fixed_spaces, not traits.decides)
+        end_sentences(draft)
+        choose_early_marks(draft)
+        Speller(traits.lexicon, traits.decoding).spell(draft, pins)
+        return draft
+
+    def _biases(self, language: Language) -> list[float]:
+        biases = self.traits.biases.get(language.code, self.traits.decoding.usual_biases)
+        return [self._density * bias for bias in biases]
+
+
+def edits_of(draft: Draft, stop: int | None = None) -> list[Edit]:
+    """The edits to a draft's new words, or to those before the index `stop`."""
+    edits = old_openers(draft.source[draft.start]) if draft.replaces and draft.undecided else []
+    for index in range(draft.start, len(draft.words) if stop is None else stop):
+        following, choice = draft.following(index), draft.choices[index]
+        edits += edits_for(draft.source[index], following, choice, draft.replaces)
+    return edits
+
+
+def _passages(
+    words: list[TextWord], context: Context, pauses: NDArray[np.float64] | None
+) -> Iterator[Passage]:
+    start, ends = len(context.words), [word.closes for word in words]
+    if pauses is not None:
+        # The words after a long silence must be read as the start of a new sentence.
+        for index in start + np.flatnonzero(pauses >= LONG_SILENCE):
+            ends[index] = ends[index] or not words[index].mark
+    for run in runs(range(len(words)), ends.__getitem__):
+        if run.stop > start:
+            yield Passage(
+                words[run.start : run.stop],
+                wanted=range(max(start - run.start, 0), len(run)),
+                opens=run.start > 0 or not context.is_cut,
+                closes=ends[run[-1]],
+            )
+
+
+def _weigh_context(text: _Unscored, scores: Scores) -> Scores:
+    """The engine's scores as the context changes them, after an empty row for each settled word."""
+    words, context, start = text.plain, text.context, len(text.context.words)
+    if text.pauses is not None:
+        scores[:, MARK_COLUMNS] = weigh_pauses(scores[:, MARK_COLUMNS], words[start:], text.pauses)
+    if context.stop_bias != 1 and not words[-1].closes and not words[-1].language.spaced:
+        _favour_stops(scores, context.stop_bias)
+    return np.vstack([np.zeros((start, COLUMNS), np.float32), scores]) if start else scores
+
+
+def _favour_stops(scores: Scores, bias: float) -> None:
+    """Moves probability from commas to stops, and leaves that of having a mark as it is."""
+    either = _COMMAS + _STOPS
+    before = scores[:, either].sum(axis=1, keepdims=True)
+    scores[:, _STOPS] *= bias
+    scores[:, either] *= before / np.maximum(scores[:, either].sum(axis=1, keepdims=True), 1e-30)

@@ -1,0 +1,1 @@
+"""One module for each step of a decision. `pipeline/decide.py` runs them in order."""

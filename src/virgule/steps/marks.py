@@ -1,0 +1,91 @@
+"""Chooses the mark after each word from its scores, within what the text allows."""
+
+from collections.abc import Container, Sequence
+
+import regex
+
+from virgule.core.decoding import Decoding
+from virgule.core.draft import Biases, Choice, Draft
+from virgule.core.labels import MARK_COLUMNS
+from virgule.core.words import TextWord, is_title, written_mark
+from virgule.languages.signs import COARSE_CLASSES, Mark
+from virgule.steps.sentences import STOPS
+
+_CLASSES = [marks for coarse, marks in COARSE_CLASSES.items() if coarse]
+_BREAKS = regex.compile(r"\s")
+_CLINGS = regex.compile(r"[\-‐‑/\\·・~～]")
+
+
+def choose_marks(
+    draft: Draft,
+    biases: Biases,
+    decoding: Decoding,
+    fixed_spaces: Container[int] = (),
+    ends_paragraphs: bool = True,
+) -> None:
+    """Fills in each choice's mark.
+
+    Args:
+        fixed_spaces: The offsets of spaces that must not become a hyphen or an apostrophe.
+        ends_paragraphs: Give a paragraph's last word a stop, however unlikely all stops are.
+    """
+    joins = {Mark.HYPHEN: decoding.hyphen_threshold, Mark.APOSTROPHE: decoding.apostrophe_threshold}
+    for index in draft.undecided:
+        word, following, choice = draft.words[index], draft.following(index), draft.choices[index]
+        if index in draft.unmarked or not takes_mark(word, following):
+            continue
+        row = draft.scores[index, MARK_COLUMNS].tolist()
+        choice.probabilities = class_probabilities(row)
+        if word.closes and ends_paragraphs:
+            choice.mark = max(STOPS, key=row.__getitem__)
+            choice.confidence = row[choice.mark] / (sum(row[stop] for stop in STOPS) or 1.0)
+            continue
+        join = next((mark for mark, threshold in joins.items() if row[mark] >= threshold), None)
+        if join and word.end not in fixed_spaces and _can_join(draft.source[index], following):
+            choice.mark, choice.confidence = join, row[join]
+        else:
+            _choose_likeliest(choice, row, biases(word.language))
+
+
+def class_probabilities(row: Sequence[float]) -> tuple[float, ...]:
+    """Marks of one class pool their scores, so a likely stop is not lost between `.` and `!`."""
+    return tuple([sum([row[mark] for mark in marks]) for marks in _CLASSES])
+
+
+def no_mark_probability(row: Sequence[float]) -> float:
+    return sum([row[mark] for mark in COARSE_CLASSES[Mark.NONE]])
+
+
+def takes_mark(word: TextWord, following: TextWord | None) -> bool:
+    """Whether the text leaves room for a new mark after a word."""
+    if word.mark or not word.language.takes_marks:
+        return False
+    if word.gap not in ("", " ") and _CLINGS.match(word.gap, word.tail - word.end):
+        return False
+    if word.closes or following is None:
+        return word.closes
+    if word.abbreviation:
+        return not (is_title(word, word.language) or written_mark(word, following, word.language))
+    return not touches(word, following)
+
+
+def touches(word: TextWord, following: TextWord) -> bool:
+    """Whether these are two pieces of one written word, as in `he<b>llo</b>`."""
+    return not (word.gap == " " or word.han or following.han or _BREAKS.search(word.gap))
+
+
+def _choose_likeliest(choice: Choice, row: Sequence[float], biases: Sequence[float]) -> None:
+    votes = [each * bias for each, bias in zip(choice.probabilities, biases, strict=True)]
+    most, marks = max(zip(votes, _CLASSES, strict=True))
+    choice.confidence = no_mark_probability(row)
+    if most > choice.confidence:
+        choice.mark = max(marks, key=row.__getitem__)
+        choice.confidence = row[choice.mark]
+
+
+def _can_join(word: TextWord, following: TextWord | None) -> bool:
+    if following is None or word.gap != " ":
+        return False
+    if word.han or following.han or word.verbatim or following.verbatim:
+        return False
+    return not word.abbreviation and following.text[0].isalpha()

@@ -1,0 +1,97 @@
+"""Lets the silences between timed words weigh on the marks.
+
+How long a comma or a sentence's end lasts differs from one speaker and recognizer to the next. So
+each block of a recording is calibrated on itself, with the model's probabilities as soft labels.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from virgule.core.document import Timing
+from virgule.core.words import TextWord
+from virgule.languages.signs import JOINS, SENTENCE_ENDS, Mark
+
+_BLOCK_WORDS = 750
+_BUCKET_EDGES = np.array([0.04, 0.2, 0.45, 0.9])
+_ROUNDS = 3
+_EVIDENCE_POWER = 0.7
+_SMOOTHING_WORDS = 15.0
+# No mark, a pause within the sentence, a sentence's end.
+_CLASS_OF_MARK = np.array(
+    [0 if mark in (Mark.NONE, *JOINS) else 2 if mark in SENTENCE_ENDS else 1 for mark in Mark]
+)
+# What a text too short to calibrate itself assumes: each step to a longer bucket multiplies a
+# class's odds by this.
+_PRIOR_ODDS = np.array([0.8, 1.6, 2.2])
+LONG_SILENCE = 3.0
+"""A silence of this many seconds ends a sentence."""
+_END_AFTER_LONG_SILENCE = 0.9
+
+
+def measured_gaps(words: Sequence[TextWord], times: Sequence[Timing]) -> NDArray[np.float64]:
+    """The seconds of silence after each word; NaN unless a recognizer timed both neighbours."""
+    gaps = np.full(len(words), np.nan)
+    measured = [timing for timing in times if timing.measured and timing.span]
+    if not measured or len(words) < 2:
+        return gaps
+    firsts = np.array([timing.span.start for timing in measured])
+    stops = np.array([timing.span.stop for timing in measured])
+    starts, ends = np.array([(t.start, t.end) for t in measured], dtype=np.float64).T
+    offsets = np.array([word.start for word in words])
+    owner = np.searchsorted(firsts, offsets, side="right") - 1
+    is_timed = (owner >= 0) & (offsets < stops[owner])
+    # Inside one timed word, such as a Chinese word of two characters, there is no silence.
+    with np.errstate(over="ignore", invalid="ignore"):
+        between = np.where(owner[1:] == owner[:-1], 0.0, starts[owner[1:]] - ends[owner[:-1]])
+    gaps[:-1] = np.where(is_timed[1:] & is_timed[:-1], between, np.nan)
+    return np.where(np.isfinite(gaps), np.maximum(gaps, 0.0), np.nan)
+
+
+def weigh_pauses(
+    marks: NDArray[np.floating], words: Sequence[TextWord], gaps: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """Each word's probabilities of the marks, given the silence after it as well.
+
+    Args:
+        marks: The model's probabilities, with a row for each word and a column for each `Mark`.
+        gaps: As `measured_gaps` gives them. A word with none keeps its row.
+    """
+    weighed = np.array(marks, dtype=np.float64)
+    # Where the text has a mark or a turn ends, the model is not choosing.
+    is_open = np.array([not (word.closes or word.mark) for word in words], dtype=bool)
+    usable = np.flatnonzero(is_open & ~np.isnan(gaps))
+    if not len(usable):
+        return weighed
+    for block in np.array_split(usable, max(round(len(usable) / _BLOCK_WORDS), 1)):
+        weighed[block] = _calibrated(weighed[block], gaps[block])
+    silent = usable[gaps[usable] >= LONG_SILENCE]
+    weighed[silent] = _ended(weighed[silent])
+    return weighed
+
+
+def _calibrated(marks: NDArray[np.float64], gaps: NDArray[np.float64]) -> NDArray[np.float64]:
+    buckets = np.searchsorted(_BUCKET_EDGES, gaps, side="right")
+    in_bucket = np.eye(len(_BUCKET_EDGES) + 1)[buckets]
+    in_class = np.eye(3)[_CLASS_OF_MARK]
+    prior = in_bucket.mean(axis=0) * _PRIOR_ODDS[:, None] ** np.arange(in_bucket.shape[1])
+    prior *= _SMOOTHING_WORDS / prior.sum(axis=1, keepdims=True)
+    weighed = marks
+    for _ in range(_ROUNDS):
+        counts = (weighed @ in_class).T @ in_bucket + prior
+        likelihood = counts / counts.sum(axis=1, keepdims=True)
+        weighed = marks * likelihood[_CLASS_OF_MARK][:, buckets].T ** _EVIDENCE_POWER
+        weighed /= weighed.sum(axis=1, keepdims=True)
+    return weighed
+
+
+def _ended(marks: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The rows with a sentence's end all but certain. The model still says which mark it takes."""
+    is_end = _CLASS_OF_MARK == 2
+    marks = marks + 1e-9 * np.isin(np.arange(len(Mark)), (Mark.NONE, Mark.PERIOD))
+    ends, others = marks * is_end, marks * ~is_end
+    end, other = ends.sum(axis=1, keepdims=True), others.sum(axis=1, keepdims=True)
+    share = np.maximum(end / (end + other), _END_AFTER_LONG_SILENCE)
+    result: NDArray[np.float64] = ends * share / end + others * (1 - share) / other
+    return result

@@ -1,0 +1,49 @@
+"""Finds where a Turkish apostrophe parts a name or a number from its suffixes."""
+
+import math
+from collections.abc import Sequence
+
+import regex
+
+from virgule.core.decoding import Decoding
+from virgule.languages.lexicon import Lexicon
+from virgule.languages.table import Language
+
+_SHORTEST_STEM = 2
+_NUMBER = regex.compile(r"%?\d+(?:[.,:\-]\d+)*+(?=\p{Ll}+$)")
+
+
+def is_suffixed_number(text: str) -> bool:
+    """Whether this is a number with small letters after it, such as `19.30da`."""
+    return _NUMBER.match(text) is not None
+
+
+def suffix_length(
+    text: str, scores: Sequence[float], language: Language, lexicon: Lexicon, decoding: Decoding
+) -> int:
+    """How many letters from a word's end its apostrophe goes; 0 for none.
+
+    Args:
+        scores: The model's probability for each length.
+    """
+    if digits := _NUMBER.match(text):
+        lengths: Sequence[int] = [len(text) - digits.end()]
+    else:
+        lengths = range(1, len(text) - _SHORTEST_STEM + 1) if text.isalnum() else ()
+    known = [n for n in lengths if n < len(scores) and text[-n:] in lexicon.suffixes]
+    if not known:
+        return 0
+    names = lexicon.names.get(language.code, ())
+
+    def vote(length: int) -> float:
+        stem = text[: len(text) - length]
+        if stem in names:
+            return scores[length] * decoding.listed_stem_weight
+        # Such as `Bankası`, which is a common word too.
+        return scores[length] * math.sqrt(decoding.listed_stem_weight) ** (stem in lexicon.stems)
+
+    whole, votes = vote(0), {length: vote(length) for length in known}
+    if sum(votes.values()) <= whole or max(votes.values()) <= whole / 4:
+        return 0
+    # `Amerika'nın` and `Amerikan'ın` are both sound, and only one is usual.
+    return max(known, key=lambda n: votes[n] * (1 + lexicon.stems.get(text[:-n], 0)) ** 2)

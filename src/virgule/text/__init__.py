@@ -1,1 +1,0 @@
-"""Words, labels, edits and languages, shared by training, evaluation and inference."""
