@@ -31,7 +31,8 @@ class Traits:
     name: str
     languages: tuple[str, ...] = ()
     """The codes of those that it was trained on; none if it claims no language."""
-    weak_languages: tuple[str, ...] = ()
+    apostrophes: tuple[str, ...] = ()
+    """The codes of those in which it can put back a missing apostrophe."""
     sizes: tuple[str, ...] = ()
     labels: frozenset[str] = frozenset({"mark"})
     """The groups of `LABELS` that it has learnt."""

@@ -24,7 +24,6 @@ MapWindows = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 """Like the built-in `map`: runs a function on each window, and gives the results in order."""
 
 _NO_MARK = np.eye(len(Mark), dtype=np.float32)[Mark.NONE]
-_LABELS_OF_TASK = {"three-marks": {"mark"}, "eight-marks": {"mark"}, "three-cases": {"case"}}
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,9 +50,9 @@ class Tagger:
         return Traits(
             "the tagger",
             languages=tuple(config.languages),
-            weak_languages=self.model.weak_languages,
+            apostrophes=tuple(config.apostrophes),
             sizes=tuple(config.depths),
-            labels=frozenset(_LABELS_OF_TASK.get(config.task, config.labels)),
+            labels=config.learnt_labels,
             decoding=config.decoding,
             biases=config.biases,
             lexicon=self.model.lexicon,

@@ -11,7 +11,8 @@ from virgule.core.words import TextWord, without_notes
 from virgule.models.config import SpecialTokens
 from virgule.models.pieces import TextEncoder
 
-_UNREAD = regex.compile(r"[\u064b-\u0652\u0670\u0640\p{Cs}\p{Cf}]")
+# The encoder learnt Arabic and Hebrew without their vowel signs.
+_UNREAD = regex.compile(r"[\u064b-\u0652\u0670\u0640\p{Cs}\p{Cf}[\p{Hebrew}&&\p{Mn}]]", regex.V1)
 _NOT_PUNCTUATION = regex.compile(r"[^\p{P}\s]+")
 _LONGEST_WORD = 48
 _LONGEST_GAP = 6

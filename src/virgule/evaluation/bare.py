@@ -8,7 +8,7 @@ import regex
 
 from virgule.core.labels import SUFFIX_CLASSES
 from virgule.core.words import TextWord, split_words, written_mark
-from virgule.languages.casing import APOSTROPHES, case_of, lower, split_suffix
+from virgule.languages.casing import APOSTROPHES, case_of, lower, split_elision, split_suffix
 from virgule.languages.signs import SENTENCE_ENDS, Case, EarlyMark, Mark
 from virgule.languages.table import Language
 
@@ -25,6 +25,8 @@ class Stripping:
     keep_mark: bool = False
     keep_case: Literal["none", "names", "all"] = "none"
     keep_dots: bool = True
+    keep_doubtful_dots: bool = False
+    """The dots of abbreviations that no list has, which only the small letter after them shows."""
     hyphens: Joint = "keep"
     apostrophes: Joint = "keep"
     pause_as_space: bool = False
@@ -39,6 +41,8 @@ class Labelled:
 
     start: int
     end: int
+    origin: int
+    """Where the word starts in the punctuated text."""
     mark: Mark
     case: Case | None = None
     suffix: int = 0
@@ -70,7 +74,7 @@ def strip_text(
             last = index == len(parts) - 1
             case = None if word.verbatim or word.han else case_of(written)
             if suffix:
-                case = case_of(written[:-suffix])
+                case = case_of(f"{written[:-suffix]}'{written[-suffix:]}")
             if stripping.plain_i and stripping.keep_case == "none":
                 written = written.replace("I", "i")
             keeps_case = stripping.keep_case == "all" or (
@@ -80,9 +84,10 @@ def strip_text(
             label = Labelled(
                 position,
                 position + len(bare),
+                word.start,
                 mark if last else join,
                 case,
-                suffix if suffix < SUFFIX_CLASSES and language.suffix_apostrophe else 0,
+                suffix if suffix < SUFFIX_CLASSES and language.restores_apostrophes else 0,
                 opens,
                 last and not mark and (following is None or "\n" in word.gap),
                 EarlyMark.NONE if index else early_mark,
@@ -123,6 +128,9 @@ def _parts(word: TextWord, stripping: Stripping, language: Language) -> list[tup
     if word.han or text.isalpha():
         return [(text, Mark.NONE, 0)]
     stem, suffix = split_suffix(text)
+    article, name = split_elision(text, language)
+    if article and name.isalpha() and stripping.apostrophes == "drop":
+        stem, suffix = article[:-1], name
     if stripping.apostrophes == "keep" or any(glyph in stem for glyph in APOSTROPHES):
         stem, suffix = text, ""
     splits = stripping.hyphens == "space" and not word.verbatim
@@ -138,6 +146,8 @@ def _gap(word: TextWord, following: TextWord | None, stripping: Stripping) -> st
         return regex.sub(r"\s+", " ", word.gap)
     if following is None:
         return ""
+    if stripping.keep_doubtful_dots and _is_doubtful_stop(word, following, word.language):
+        return word.gap
     if word.han or following.han:
         return " " if stripping.pause_as_space and word.mark else ""
     return " "

@@ -101,13 +101,12 @@ def detect_language(text: str, hint: str | None = None) -> Language:
 
 
 def language_notices(
-    text: str, stretches: Sequence[Stretch], trained: Collection[str], weak: Collection[str] = ()
+    text: str, stretches: Sequence[Stretch], trained: Collection[str]
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """What to tell a user: first of the languages that the model lacks, then of all other doubts.
 
     Args:
         trained: The codes of the model's languages.
-        weak: Those among them that it restores poorly.
     """
     if not any(map(str.isalpha, text)):
         return (), ()
@@ -118,8 +117,6 @@ def language_notices(
         name = "this text's language" if code == "und" else f"{LANGUAGES[code].name} ({code!r})"
         if code not in trained:
             untrained.append(f"the model is untrained for {name}, so expect more errors")
-        elif code in weak:
-            untrained.append(f"the model is weak in {name}, so expect more errors")
         if code not in sure and code != "und":
             doubts.append(
                 f"unsure of the language: it was read as {name}; name it if that is wrong"

@@ -95,6 +95,8 @@ class Language:
     """i pairs with İ, and ı with I."""
     suffix_apostrophe: bool = False
     """An apostrophe parts a name from its suffixes."""
+    contractions: str = ""
+    """A pattern for the words, in small letters, whose apostrophe may be put back: `don't`."""
     dotted_ordinals: bool = False
     """A dot after a small number makes an ordinal."""
     titles: frozenset[str] = frozenset()
@@ -105,6 +107,10 @@ class Language:
     always_capital: frozenset[str] = frozenset()
     casual_letters: tuple[str, str] = ("", "")
     """Letters, and what people type in their place when they are in a hurry."""
+    emphatic: frozenset[str] = frozenset()
+    """Words that people say twice for emphasis, as in `very very`."""
+    doubled: frozenset[str] = frozenset()
+    """Words that grammar can put twice in a row, as in `had had`."""
     line_length: int = 42
     """Characters in a subtitle line."""
 
@@ -112,6 +118,10 @@ class Language:
     def readings(self) -> Mapping[str, Mark]:
         """The mark that each glyph stands for."""
         return {**MARK_OF_GLYPH, **self.own_readings}
+
+    @property
+    def restores_apostrophes(self) -> bool:
+        return self.suffix_apostrophe or bool(self.contractions)
 
     def marks_in(self, gap: str) -> list[Mark]:
         """The marks that stand between two words, in order."""
@@ -137,6 +147,14 @@ _ENGLISH = Language(
         "in if what when how why now then well our yes no as for"
     ),
     always_capital=_words("i"),
+    contractions=(
+        r"(?:do|does|did|is|are|was|were|has|have|had|[cw]ould|should|must|might|need|ca|wo|ai)n't"
+        r"|(?:i|you|we|they|s?he|it|that|there|who|what|where|how)'(?:ll|d|ve)"
+        r"|(?:you|we|they|who|what|there)'re|(?:[cw]ould|should|might|must)'ve"
+        r"|i'm|\p{L}{2,}'s|o'clock|ma'am|y'all"
+    ),
+    emphatic=_words("very really many much far long big no yes"),
+    doubled=_words("had that is do so her bye"),
 )
 _TURKISH = Language(
     "tr",
@@ -148,6 +166,7 @@ _TURKISH = Language(
     abbreviations=_words("vb vs vd ltd şti mah cad sok apt no yy"),
     openers=_words("bu bir ama ancak ve o şu ben biz daha ayrıca bunun bunlar çünkü"),
     casual_letters=("çğıöşüâîû", "cgiosuaiu"),
+    emphatic=_words("çok yavaş tek ayrı sık uzun"),
 )
 
 
@@ -190,6 +209,7 @@ _ROWS = (
         "Spanish",
         titles="sr sra srta dr dra prof ud uds núm pág",
         abbreviations=_words("etc ee uu"),
+        emphatic=_words("muy no sí"),
         opening_glyphs={EarlyMark.QUESTION: "¿", EarlyMark.EXCLAMATION: "¡"},
     ),
     _row(
@@ -199,9 +219,30 @@ _ROWS = (
         abbreviations=_words("etc"),
         spaced_marks=frozenset({Mark.QUESTION, Mark.EXCLAMATION, Mark.COLON, Mark.SEMICOLON}),
         elides=True,
+        contractions=r"(?:[cdjlmnst]|\p{L}*qu|aujourd)'[aeiouyhàâéèêîôœ]\p{L}*",
+        emphatic=_words("très non oui"),
+        doubled=_words("nous vous"),
     ),
-    _row("it", "Italian", titles="sig dott prof avv ing", abbreviations=_words("ecc"), elides=True),
-    _row("ca", "Catalan", titles="sr sra dr dra", abbreviations=_words("etc"), elides=True),
+    _row(
+        "it",
+        "Italian",
+        titles="sig dott prof avv ing",
+        abbreviations=_words("ecc"),
+        elides=True,
+        contractions=(
+            r"(?:[cdlmstv]|\p{L}{1,3}ll|un|quest|anch|senz|com|dov|cos|tutt)'[aeiouhè]\p{L}*"
+        ),
+        emphatic=_words("molto piano"),
+    ),
+    _row(
+        "ca",
+        "Catalan",
+        titles="sr sra dr dra",
+        abbreviations=_words("etc"),
+        elides=True,
+        contractions=r"[dlmnst]'[aeiouhàéèíóòú]\p{L}*",
+        emphatic=_words("molt"),
+    ),
     _row("pt", "Portuguese", titles="sr sra dr dra prof", abbreviations=_words("etc")),
     _row("nl", "Dutch", titles="dr prof dhr mevr mr bijv nr", joint_capitals=("ij",)),
     _row("pl", "Polish", titles="dr prof np tzw ul św m.in", abbreviations=_words("r tys itd")),
@@ -211,6 +252,8 @@ _ROWS = (
         "German",
         titles="dr prof bzw ca nr st sog vgl z.b d.h",
         abbreviations=_words("usw etc mio mrd"),
+        emphatic=_words("sehr ganz viel viele"),
+        doubled=_words("die der das den sie"),
         dotted_ordinals=True,
     ),
     _with_ordinals("cs", "Czech", "dr prof např tzv sv ing"),
@@ -227,7 +270,14 @@ _ROWS = (
     _with_ordinals("is", "Icelandic"),
     _with_ordinals("eu", "Basque"),
     _row("sr", "Serbian", "Cyrillic", "др проф нпр тзв dr prof npr tzv", dotted_ordinals=True),
-    _row("ru", "Russian", "Cyrillic", "ул проф св", abbreviations=_words("г гг тыс руб др")),
+    _row(
+        "ru",
+        "Russian",
+        "Cyrillic",
+        "ул проф св",
+        abbreviations=_words("г гг тыс руб др"),
+        emphatic=_words("очень"),
+    ),
     _row("uk", "Ukrainian", "Cyrillic", "вул проф св", abbreviations=_words("р рр тис ін")),
     _row("bg", "Bulgarian", "Cyrillic", "ул проф св", abbreviations=_words("г лв др хил млн")),
     _row(

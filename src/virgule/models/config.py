@@ -15,8 +15,8 @@ from virgule.languages.lexicon import ANY_LANGUAGE, Lexicon
 from virgule.models.sizes import SIZE_NAMES
 from virgule.tools.storage import write_atomically
 
-FORMAT_VERSION = 3
-_READABLE_VERSIONS = (1, 2, 3)
+FORMAT_VERSION = 4
+_READABLE_VERSIONS = (1, 2, 3, 4)
 _LABELS_BEFORE_VERSION_3 = {group: LABELS[group] for group in ("mark", "case", "suffix")}
 CONFIG_FILE = "virgule.json"
 LEXICON_FILE = "lexicon.json"
@@ -66,8 +66,17 @@ class ModelConfig:
     )
     """For each language, how much a comma, a period and a question mark weigh against no mark."""
     decoding: Decoding = field(default_factory=Decoding)
-    weak_languages: dict[str, list[str]] = field(default_factory=dict)
-    """For each size, the languages that score so low that they warn as an untrained one does."""
+    apostrophes: list[str] = field(default_factory=lambda: ["tr"])
+    """The languages in which it has learnt to put back a missing apostrophe."""
+    knows_repairs: bool = False
+    """Its text showed it which words a speaker takes back."""
+
+    @property
+    def learnt_labels(self) -> frozenset[str]:
+        """The groups of labels whose scores mean something."""
+        if self.task != "all":
+            return frozenset({"case" if self.task == "three-cases" else "mark"})
+        return frozenset(name for name in self.labels if name != "repair" or self.knows_repairs)
 
     @property
     def columns(self) -> int:

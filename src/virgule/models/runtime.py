@@ -59,7 +59,6 @@ class LoadedModel:
 
     def __init__(self, folder: Path, size: str, device: str = "cpu") -> None:
         self.config = ModelConfig.load(folder)
-        self.weak_languages = tuple(self.config.weak_languages.get(size, ()))
         self.scores = ScoreReader(self.config.labels, self.config.temperatures.get(size, ()))
         vocabulary = PIECES_FILE if (folder / PIECES_FILE).is_file() else TOKENIZER_FILE
         # ONNX Runtime lets other threads run while it loads, so the rest is read meanwhile.

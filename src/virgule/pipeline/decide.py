@@ -82,7 +82,7 @@ class Pipeline:
     ) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """What to tell a user of languages that the engine lacks, and of doubtful ones."""
         trained = self.traits.languages or LANGUAGES
-        return language_notices(text, stretches, trained, self.traits.weak_languages)
+        return language_notices(text, stretches, trained)
 
     def decide(
         self, words: Sequence[TextWord], context: Context, progress: Progress = no_progress

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from virgule.core.words import TextWord, split_words
 from virgule.evaluation.bare import Labelled, Stripping, strip_text
 from virgule.languages.signs import COARSE, COARSE_CLASSES, SENTENCE_ENDS, Case, Mark
-from virgule.training.corpus import Corpus
+from virgule.training.corpus import Corpus, Sample
+from virgule.training.tags import Tag
 from virgule.training.tasks import Task
 
 
@@ -19,6 +20,11 @@ class Answers(NamedTuple):
     suffixes: int = 0
     early_marks: int = 0
     paragraphs: int = 0
+    repairs: int = 0
+
+
+STAYS, IS_TAKEN_BACK = 0b01, 0b10
+"""The two answers to whether a word is a repair."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,9 +49,9 @@ class Lesson:
 
 
 def lesson_of(
-    text: str, corpus: Corpus, choose: Callable[[TextWord], Stripping], task: Task
+    sample: Sample, corpus: Corpus, choose: Callable[[TextWord], Stripping], task: Task
 ) -> Lesson:
-    bare, labels = strip_text(text, corpus.language, choose)
+    bare, labels = strip_text(sample.text, corpus.language, choose)
     words = split_words(bare, corpus.language)
     by_span = {(label.start, label.end): label for label in labels}
     found = [by_span.get((word.start, word.end)) for word in words]
@@ -53,13 +59,16 @@ def lesson_of(
         words,
         [label.mark if label else Mark.NONE for label in found],
         [
-            _answers(word, label, corpus, task) if label else Answers()
+            _answers(word, label, sample.tag_at(label.origin), corpus, task) if label else Answers()
             for word, label in zip(words, found, strict=True)
         ],
     )
 
 
-def _answers(word: TextWord, label: Labelled, corpus: Corpus, task: Task) -> Answers:
+def _answers(word: TextWord, label: Labelled, tag: int, corpus: Corpus, task: Task) -> Answers:
+    if corpus.repairs:
+        # Such transcripts have marks in a style of their own, and a filler may go either way.
+        return Answers(repairs={Tag.NONE: STAYS, Tag.REPAIR: IS_TAKEN_BACK}.get(Tag(tag), 0))
     marks = 1 << task.marks[label.mark]
     if corpus.coarse:
         marks = sum({1 << task.marks[mark] for mark in COARSE_CLASSES[COARSE[label.mark]]})
@@ -72,11 +81,12 @@ def _answers(word: TextWord, label: Labelled, corpus: Corpus, task: Task) -> Ans
     if not task.extras:
         return Answers(marks, cases)
     language = corpus.language
-    glued = language.suffix_apostrophe and word.text.isalnum() and not corpus.coarse
+    glued = language.restores_apostrophes and word.text.isalnum() and not corpus.coarse
+    may_break = corpus.paragraphs and label.mark in SENTENCE_ENDS and tag != Tag.UNSURE_BREAK
     return Answers(
         marks,
         cases,
         1 << label.suffix if glued else 0,
         1 << label.early_mark if language.opening_glyphs or language.inner_glyphs else 0,
-        1 << label.ends_line if corpus.paragraphs and label.mark in SENTENCE_ENDS else 0,
+        1 << label.ends_line if may_break else 0,
     )

@@ -15,9 +15,9 @@ from virgule.training.heads import is_by_label
 from virgule.training.network import Network
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
-CHECKPOINT_VERSION = "3"
-# Versions 1 and 2 lack the last labels, and version 1 has no pruning.
-_READABLE_VERSIONS = ("1", "2", "3")
+CHECKPOINT_VERSION = "4"
+# Earlier versions lack the last labels, and version 1 has no pruning.
+_READABLE_VERSIONS = ("1", "2", "3", "4")
 
 
 @dataclass

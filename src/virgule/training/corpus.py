@@ -15,6 +15,7 @@ from virgule.languages.detect import detect_language
 from virgule.languages.signs import MARK_OF_GLYPH
 from virgule.languages.table import Language, get_language
 from virgule.training.recipe import Data, DataSource
+from virgule.training.tags import Tag, tagged_repairs, unsure_breaks
 
 LEAST_DEV_WORDS = 2000
 # Every twentieth piece is held out; of a short text, up to every fifth.
@@ -24,6 +25,20 @@ _LEAST_LANGUAGE_SHARE, _LEAST_LANGUAGE_WORDS = 0.1, 10_000
 _CHARACTERS_A_WORD = 6
 _LONGEST_PIECE = 4000
 _PIECE_ENDS = ("\n", ". ", "。", "।")
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """Punctuated text that was drawn from a corpus."""
+
+    text: str
+    tags: bytes = b""
+    """A `Tag` for each character, if the source has any."""
+    opens: bool = True
+    """It is the start of a document."""
+
+    def tag_at(self, offset: int) -> int:
+        return self.tags[offset] if offset < len(self.tags) else Tag.NONE
 
 
 @dataclass(frozen=True)
@@ -37,6 +52,10 @@ class Corpus:
     paragraphs: bool = False
     detected: bool = False
     """No one named its language."""
+    repairs: bool = False
+    verbatim: bool = False
+    tags: Sequence[bytes] = ()
+    """Those of each document, if the source has any."""
 
     @cached_property
     def _cumulative_lengths(self) -> list[int]:
@@ -51,24 +70,30 @@ class Corpus:
         """An estimate, in which a Chinese or Japanese character is a word."""
         return self.characters // (_CHARACTERS_A_WORD if self.language.spaced else 1)
 
-    def passage(self, random: Random, length: int) -> tuple[str, bool]:
-        """About `length` characters of running text, and whether they open a document."""
+    def passage(self, random: Random, length: int) -> Sample:
+        """About `length` characters of running text."""
         index = self._pick(random)
-        text = self.documents[index]
-        start = random.randrange(len(text)) - length // 4
-        start = max(min(start, len(text) - length // 2), 0)
-        text = text[start : start + length]
+        size = len(self.documents[index])
+        start = max(min(random.randrange(size) - length // 4, size - length // 2), 0)
+        text, tags = self._part(index, start, length)
         # Short documents are strung together, so that no window is mostly padding.
-        for following in self.documents[index + 1 : index + 20]:
+        for following in range(index + 1, min(index + 20, len(self.documents))):
             if len(text) >= length:
                 break
-            text += "\n" + following[: length - len(text)]
-        return text, start == 0
+            more, more_tags = self._part(following, 0, length - len(text))
+            text, tags = f"{text}\n{more}", tags + b"\0" + more_tags if self.tags else b""
+        return Sample(text, tags, opens=start == 0)
 
-    def document(self, random: Random, length: int) -> str:
+    def document(self, random: Random, length: int) -> Sample:
         """A whole document, or whole lines of about `length` characters from a far longer one."""
-        text = self.documents[self._pick(random)]
-        return random.choice(_cut(text, length)) if len(text) > 3 * length else text
+        index = self._pick(random)
+        text = self.documents[index]
+        piece = random.choice(_cut(text, length)) if len(text) > 3 * length else text
+        return Sample(*self._part(index, text.find(piece), len(piece)))
+
+    def _part(self, index: int, start: int, length: int) -> tuple[str, bytes]:
+        span = slice(start, start + length)
+        return self.documents[index][span], self.tags[index][span] if self.tags else b""
 
     def _pick(self, random: Random) -> int:
         return random.choices(range(len(self.documents)), cum_weights=self._cumulative_lengths)[0]
@@ -106,38 +131,56 @@ def taught_languages(corpora: Sequence[Corpus]) -> set[str]:
 
 
 def _load(path: Path, source: DataSource) -> list[Corpus]:
-    by_language: dict[Language, list[str]] = {}
+    by_language: dict[Language, list[tuple[str, bytes]]] = {}
     for file in text_files(path):
         content = read_text(file)
-        rows = token_rows(content, file)
-        for text in [" ".join(t for t, _ in rows)] if rows else split_documents(content, file):
+        rows = [] if source.repairs else token_rows(content, file)
+        found = [(" ".join(t for t, _ in rows), b"")] if rows else _tagged(content, file, source)
+        for text, tags in found:
             if text.strip():
                 language = get_language(source.lang) if source.lang else detect_language(text)
                 written = punctuated(rows, language) if rows else text
-                by_language.setdefault(language, []).append(written)
-    texts = [text for documents in by_language.values() for text in documents]
-    if not any(glyph in text for text in texts for glyph in MARK_OF_GLYPH):
+                by_language.setdefault(language, []).append((written, tags))
+    texts = [text for documents in by_language.values() for text, _ in documents]
+    if not source.repairs and not any(glyph in text for text in texts for glyph in MARK_OF_GLYPH):
         raise InputError(f"{path} holds no punctuated text to learn from")
     total = sum(map(len, texts))
     return [
         Corpus(
-            documents,
+            [text for text, _ in documents],
             language,
-            source.weight * sum(map(len, documents)) / total,
+            source.weight * sum(len(text) for text, _ in documents) / total,
             source.coarse,
             source.paragraphs,
             detected=not source.lang,
+            repairs=source.repairs,
+            verbatim=source.verbatim,
+            tags=[tags for _, tags in documents] if all(tags for _, tags in documents) else (),
         )
         for language, documents in by_language.items()
     ]
 
 
+def _tagged(content: str, file: Path, source: DataSource) -> list[tuple[str, bytes]]:
+    if source.repairs:
+        return tagged_repairs(content, file)
+    texts = split_documents(content, file)
+    tags = unsure_breaks(content, texts) if source.paragraphs else [b""] * len(texts)
+    return list(zip(texts, tags, strict=True))
+
+
 def _hold_out(corpus: Corpus, period: int) -> tuple[Corpus, Corpus]:
     size = min(_LONGEST_PIECE, max(corpus.characters // 20, 100))
-    pieces = [piece for text in corpus.documents for piece in _cut(text, size)]
+    # Tagged documents stay whole, and so keep their tags.
+    pieces = [p for text in corpus.documents for p in ([text] if corpus.tags else _cut(text, size))]
     period = min(period, max(len(pieces), 2))
-    kept = [piece for index, piece in enumerate(pieces, 1) if index % period]
-    return replace(corpus, documents=kept), replace(corpus, documents=pieces[period - 1 :: period])
+
+    def part(is_held: bool) -> Corpus:
+        chosen = [n for n in range(len(pieces)) if ((n + 1) % period == 0) == is_held]
+        tags = [corpus.tags[n] for n in chosen] if corpus.tags else ()
+        return replace(corpus, documents=[pieces[n] for n in chosen], tags=tags)
+
+    return part(is_held=False), part(is_held=True)
 
 
 def _cut(text: str, size: int) -> list[str]:

@@ -1,14 +1,14 @@
 """Quick scores on fixed dev windows while a run goes on."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
 import torch
 from torch import Tensor
 
-from virgule.core.labels import CASE_COLUMNS, MARK_COLUMNS
+from virgule.core.labels import CASE_COLUMNS, COLUMN_GROUPS, LABELS, MARK_COLUMNS
 from virgule.evaluation.metrics import micro
 from virgule.languages.signs import COARSE, Case, Mark
 from virgule.training.examples import Example
@@ -17,6 +17,7 @@ from virgule.training.tasks import Task
 
 _EDGE_TOKENS = 8
 _LEAST_SCORED = 100
+_OTHER_LABELS = ("suffix", "paragraph", "repair")
 _COARSE = [COARSE[mark] for mark in Mark]
 
 
@@ -54,6 +55,8 @@ class DevScores:
     loss: float
     accuracy: float
     words: dict[str, DevWords]
+    other_f1: dict[str, float]
+    """Of the deepest size, for the rarer labels that the dev text has."""
 
 
 @torch.no_grad()
@@ -86,7 +89,18 @@ def dev_scores(
         size: {code: found.f1(size, network.task.sets_marks) for code, found in words.items()}
         for size in by_size
     }
-    return DevScores(f1, fmean(losses), fmean(accuracies), words)
+    other_f1 = dict(_other_f1(by_size[network.deepest], answers))
+    return DevScores(f1, fmean(losses), fmean(accuracies), words, other_f1)
+
+
+def _other_f1(scores: Tensor, answers: Tensor) -> Iterator[tuple[str, float]]:
+    for group, (name, columns) in enumerate(zip(LABELS, COLUMN_GROUPS, strict=True)):
+        known = answers[:, group] != 0
+        truth = answers[known, group] > 1
+        if name in _OTHER_LABELS and truth.any():
+            # As many guesses as true cases, since these labels have thresholds of their own.
+            likeliest = scores[known, columns].softmax(1)[:, 0].argsort()[: int(truth.sum())]
+            yield name, round(100 * float(truth[likeliest].float().mean()), 1)
 
 
 def dev_summary(

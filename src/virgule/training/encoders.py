@@ -11,6 +11,7 @@ from tokenizers import Tokenizer
 
 from virgule.core.labels import LABELS
 from virgule.errors import InputError, ModelError
+from virgule.languages.table import LANGUAGES
 from virgule.models.config import ModelConfig, SpecialTokens
 from virgule.models.folder import TOKENIZER_FILE
 from virgule.models.graph import can_write
@@ -75,11 +76,13 @@ def load_encoder(
     config = replace(
         config,
         languages=sorted({*config.languages, *taught}),
-        weak_languages={
-            size: [code for code in codes if code not in taught]
-            for size, codes in config.weak_languages.items()
-            if size in config.depths
-        },
+        apostrophes=sorted(
+            {*(inherited.apostrophes if inherited else ())}
+            | {code for code in taught if LANGUAGES[code].restores_apostrophes}
+        ),
+        knows_repairs=config.knows_repairs
+        or recipe.examples.repairs > 0
+        or any(corpus.repairs for corpus in corpora),
         window=window,
     )
     return encoder.network, encoder.tokenizer, config

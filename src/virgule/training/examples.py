@@ -16,8 +16,9 @@ from virgule.evaluation.bare import Stripping
 from virgule.languages.signs import SENTENCE_ENDS, Mark
 from virgule.models.config import SpecialTokens
 from virgule.training.answers import Answers, Lesson, lesson_of
-from virgule.training.corpus import Corpus
+from virgule.training.corpus import Corpus, Sample
 from virgule.training.recipe import Augment, Examples
+from virgule.training.repairs import as_fluent, with_repairs, without_fillers
 from virgule.training.spoken import as_spoken
 from virgule.training.strippings import draw_stripping, fixed_stripping
 from virgule.training.tasks import TASKS, Task
@@ -29,6 +30,7 @@ _WINDOWS: dict[Kind, tuple[int, ...]] = {
     "short": (16, 24, 40),
     "open": (16, 24, 32, 40, 48, 56, 64, 72, 88, 104, 128, 160),
 }
+_WITHOUT_FILLERS = 0.25
 _PIECE_ENDS = SENTENCE_ENDS | {Mark.SEMICOLON}
 
 
@@ -46,6 +48,8 @@ class Example:
     ids: list[int]
     targets: list[Target]
     language: str
+    is_bare: bool = False
+    """It is real text with no mark, capital or made-up fault, as any teacher has learnt from."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +87,7 @@ class Sampler:
     @cached_property
     def _settings(self) -> Examples:
         """A paper's task gets none of the examples that its paper lacks."""
-        unpublished = ("open_edge", "correct", "spoken", "mixed_languages")
+        unpublished = ("open_edge", "correct", "spoken", "mixed_languages", "repairs")
         changes = {} if self.task.extras else dict.fromkeys(unpublished, 0.0)
         return self.settings.model_copy(update=changes)
 
@@ -100,9 +104,9 @@ class Sampler:
             return self._piece(random, corpus, window, varies)
         # A little more than a window holds: stripping text is most of a GPU run's time.
         tokens_wanted = window + (48 if kind == "short" else window // 6 + 4)
-        lesson, opens = self._passage(random, corpus, tokens_wanted, varies)
+        lesson, opens, is_altered = self._passage(random, corpus, tokens_wanted, varies)
         if varies and kind != "short" and _happens(random, self._settings.mixed_languages):
-            other, _ = self._passage(random, self._pick(random), tokens_wanted, varies)
+            other, *_ = self._passage(random, self._pick(random), tokens_wanted, varies)
             lesson = _spliced(lesson, other)
         if not opens and len(lesson.words) > 2:
             first_end = next(iter(lesson.sentence_ends()), len(lesson.words))
@@ -125,21 +129,34 @@ class Sampler:
             # Tokenized again, since a Chinese token may reach over the end.
             lesson = lesson[: max(whole, 1)]
             tokens = tokenize(lesson.words, self.tokenizer)
-        return self._example(corpus, lesson, tokens, room, opens, closes)
+        example = self._example(corpus, lesson, tokens, room, opens, closes)
+        return replace(example, is_bare=not is_altered and _is_bare(lesson))
 
     def _passage(
         self, random: Random, corpus: Corpus, tokens: int, varies: bool
-    ) -> tuple[Lesson, bool]:
-        """About so many tokens of running text, and whether they open a document."""
-        text, opens = corpus.passage(random, tokens * (5 if corpus.language.spaced else 2))
-        if varies and _happens(random, self._settings.spoken):
+    ) -> tuple[Lesson, bool, bool]:
+        """About so many tokens of running text; if they open a document; and if we altered them."""
+        settings = self._settings
+        sample = corpus.passage(random, tokens * (5 if corpus.language.spaced else 2))
+        text = sample.text
+        if varies and not corpus.repairs and _happens(random, settings.spoken):
             text = as_spoken(text, corpus.language, random)
-        lesson = lesson_of(text, corpus, self._stripping(random, corpus, varies), self.task)
-        if varies and _happens(random, self._settings.casual_letters):
+        if is_altered := text != sample.text:
+            # The tags no longer fit, and without them the paragraphs are in doubt.
+            corpus = replace(corpus, paragraphs=False) if corpus.tags else corpus
+            sample = Sample(text, opens=sample.opens)
+        lesson = lesson_of(sample, corpus, self._stripping(random, corpus, varies), self.task)
+        if varies and _happens(random, settings.casual_letters):
             letters = str.maketrans(*corpus.language.casual_letters)
             for word in lesson.words:
                 word.text = word.text.translate(letters)
-        return lesson, opens
+        if corpus.repairs and varies and random.random() < _WITHOUT_FILLERS:
+            lesson = without_fillers(lesson)
+        elif settings.repairs and not (corpus.repairs or corpus.verbatim):
+            lesson = as_fluent(lesson)
+            if varies and _happens(random, settings.repairs):
+                lesson, is_altered = with_repairs(lesson, random), True
+        return lesson, sample.opens, is_altered or corpus.repairs
 
     def _stripping(
         self, random: Random, corpus: Corpus, varies: bool
@@ -168,7 +185,10 @@ class Sampler:
             lesson.answers, tokens.first, tokens.last, tokens.inside, strict=True
         ):
             if last < room and (
-                (answers.marks and not inside) or answers.cases or answers.paragraphs
+                (answers.marks and not inside)
+                or answers.cases
+                or answers.paragraphs
+                or answers.repairs
             ):
                 known = answers._replace(marks=0) if inside else answers
                 targets.append(Target(first + shift, last + shift, known))
@@ -177,6 +197,15 @@ class Sampler:
 
 def _happens(random: Random, share: float) -> bool:
     return bool(share) and random.random() < share
+
+
+def _is_bare(lesson: Lesson) -> bool:
+    return not any(
+        word.mark
+        or word.text != word.text.lower()
+        or (word.language.contractions and answers.suffixes > 1)
+        for word, answers in zip(lesson.words, lesson.answers, strict=True)
+    )
 
 
 def _spliced(first: Lesson, second: Lesson) -> Lesson:

@@ -9,10 +9,11 @@ from dataclasses import dataclass
 import torch
 from torch.utils.data import DataLoader, Dataset
 
-from virgule.tools.threads import usable_cores
+from virgule.tools.threads import map_in_order, usable_cores
 from virgule.training.examples import Sampler
-from virgule.training.network import Arrays, Batch, arrays_of
+from virgule.training.network import Arrays, Batch, Taught, arrays_of
 from virgule.training.recipe import Run
+from virgule.training.teacher import Teacher
 
 _SPARE_CORES = 2
 
@@ -32,8 +33,10 @@ def _start_worker(_: int) -> None:
     gc.freeze()
 
 
-def feed(sampler: Sampler, settings: Run, first_step: int, device: torch.device) -> Iterator[Batch]:
-    """The same batches, whatever the number of workers."""
+def feed(
+    sampler: Sampler, settings: Run, first_step: int, device: torch.device, teacher: Teacher | None
+) -> Iterator[tuple[Batch, Taught | None]]:
+    """The same batches, whatever the number of workers, each with the teacher's scores."""
     workers = settings.workers
     if workers is None:
         # Elsewhere a worker is not forked, and would need its own copy of the text.
@@ -48,4 +51,9 @@ def feed(sampler: Sampler, settings: Run, first_step: int, device: torch.device)
         worker_init_fn=_start_worker,
         multiprocessing_context="fork" if workers and sys.platform == "linux" else None,
     )
-    return (Batch.on(device, arrays) for arrays in loader)
+    batches = (Batch.on(device, arrays) for arrays in loader)
+    if teacher is None:
+        return ((batch, None) for batch in batches)
+    # On a CPU the teacher works ahead in threads of its own, each on a batch.
+    threads = max(settings.threads or usable_cores(), 2) if device.type == "cpu" else 1
+    return map_in_order(lambda batch: (batch, teacher.teach(batch)), batches, threads)

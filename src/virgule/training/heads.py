@@ -3,14 +3,14 @@
 import torch
 from torch import Tensor, nn
 
-from virgule.core.labels import COLUMNS, EARLY_MARK_COLUMNS, PARAGRAPH_END
+from virgule.core.labels import COLUMNS, EARLY_MARK_COLUMNS, PARAGRAPH_END, TAKEN_BACK
 from virgule.models.config import ModelConfig
 from virgule.training.tasks import TASKS
 
 # Its probability is exactly 0, so the class is never chosen and gets no gradient.
 _NEVER = -1e4
-# Most text has no tones and many sources no paragraphs, so these start from a sound guess.
-_EARLY_MARK_START, _PARAGRAPH_START = -7.0, -1.4
+# Many sources teach none of these, so each starts from a sound guess at its log odds.
+_EARLY_MARK_START, _PARAGRAPH_START, _TAKEN_BACK_START = -7.0, -1.4, -5.0
 
 
 class Head(nn.Module):
@@ -83,5 +83,6 @@ def new_head(config: ModelConfig, hidden: int) -> Head:
     head.outer.bias.data[EARLY_MARK_COLUMNS.start :] = 0
     head.outer.bias.data[EARLY_MARK_COLUMNS.start + 1 : EARLY_MARK_COLUMNS.stop] = _EARLY_MARK_START
     head.outer.bias.data[PARAGRAPH_END] = _PARAGRAPH_START
+    head.outer.bias.data[TAKEN_BACK] = _TAKEN_BACK_START
     head.outer.bias.data[TASKS[config.task].unused_columns] = _NEVER
     return head

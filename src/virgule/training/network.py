@@ -1,6 +1,6 @@
 """The encoder with its heads, and the loss."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +9,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from virgule.core.labels import COLUMN_GROUPS
+from virgule.core.labels import COLUMN_GROUPS, LABELS
 from virgule.languages.signs import Mark
 from virgule.models.config import ModelConfig
 from virgule.training.answers import Answers
@@ -19,7 +19,8 @@ from virgule.training.lowrank import LowRankLinear, add_low_rank
 from virgule.training.tasks import TASKS
 
 _SIZE_WEIGHTS = {"small": 0.4, "medium": 0.5, "base": 1.0, "large": 1.0}
-_GROUP_WEIGHTS = (1.0, 0.6, 0.4, 1.0, 0.5)
+# In the order of `LABELS`. Paragraph ends and repairs are rare, and would be drowned at less.
+_GROUP_WEIGHTS = (1.0, 0.6, 0.4, 1.0, 1.0, 1.5)
 
 Arrays = tuple[NDArray[np.int64], ...]
 
@@ -32,6 +33,8 @@ class Batch:
     """For each word, its first token, last token and next token in the flattened batch."""
     answers: Tensor
     """For each word and group of labels, a bit per right class."""
+    bare_rows: Tensor
+    """For each window, whether it is wholly bare text."""
     tokens: int
 
     @classmethod
@@ -40,8 +43,8 @@ class Batch:
 
     @classmethod
     def on(cls, device: torch.device, arrays: Arrays) -> "Batch":
-        ids, attention, positions, answers = (torch.from_numpy(a).to(device) for a in arrays)
-        return cls(ids, attention, positions, answers, int(arrays[1].sum()))
+        ids, attention, positions, answers, bare = (torch.from_numpy(a).to(device) for a in arrays)
+        return cls(ids, attention, positions, answers, bare, int(arrays[1].sum()))
 
 
 def arrays_of(examples: Sequence[Example], padding: int) -> Arrays:
@@ -55,7 +58,18 @@ def arrays_of(examples: Sequence[Example], padding: int) -> Arrays:
     answers = [target.answers for _, target in words]
     spare = -len(words) % 64 if words else 64
     rows = (ids, attention, positions + [(0, 0, 0)] * spare, answers + [Answers()] * spare)
-    return tuple(np.array(each, dtype=np.int64) for each in rows)
+    return tuple(np.array(each, dtype=np.int64) for each in (*rows, [e.is_bare for e in examples]))
+
+
+@dataclass(frozen=True)
+class Taught:
+    """What a teacher makes of a batch."""
+
+    scores: Tensor
+    """Logits, laid out as `LABELS` is."""
+    words: Tensor
+    """For each word, whether the teacher read it."""
+    groups: Collection[str]
 
 
 class Network(nn.Module):
@@ -155,25 +169,31 @@ def loss_of(
     scores: dict[str, Tensor],
     batch: Batch,
     comma_weight: float = 1.0,
-    taught: Tensor | None = None,
     share: float = 0.0,
+    deepest: str = "",
+    taught: Taught | None = None,
 ) -> Tensor:
     """Cross entropy against sets of right classes, summed over labels and heads.
 
-    `share` of each size's loss goes to matching the scores `taught`, unless they are its own.
+    `share` of each size's loss goes to matching the teacher's probabilities. Where a teacher
+    gives none, the other sizes match those of the size `deepest`.
     """
     words = (batch.answers != 0).any(1).sum().clamp(min=1)
     total = torch.zeros((), device=batch.ids.device)
-    for group, (columns, weight) in enumerate(zip(COLUMN_GROUPS, _GROUP_WEIGHTS, strict=True)):
+    for group, (name, columns) in enumerate(zip(LABELS, COLUMN_GROUPS, strict=True)):
         answers = batch.answers[:, group]
         allowed = allowed_classes(answers, columns.stop - columns.start)
         weights = torch.where(allowed[:, Mark.COMMA], comma_weight, 1.0) if group == 0 else 1.0
         logs = {size: rows[:, columns].log_softmax(1) for size, rows in scores.items()}
+        wanted, is_taught = logs.get(deepest), torch.zeros_like(answers, dtype=torch.bool)
+        if taught and name in taught.groups and wanted is not None:
+            is_taught = taught.words
+            wanted = taught.scores[:, columns].log_softmax(1).where(is_taught[:, None], wanted)
         for size, own in logs.items():
             losses = -own.masked_fill(~allowed, -torch.inf).logsumexp(1)
-            if share and taught is not None and taught is not scores[size]:
-                wanted = taught.detach()[:, columns].log_softmax(1)
-                apart = (wanted.exp() * (wanted - own)).sum(1) * (answers != 0)
-                losses = (1 - share) * losses + share * apart
-            total = total + weight * _SIZE_WEIGHTS[size] * (weights * losses).sum()
+            if share and wanted is not None:
+                apart = (wanted.exp().detach() * (wanted.detach() - own)).sum(1)
+                learns = (answers != 0) & (is_taught | (size != deepest))
+                losses = torch.where(learns, (1 - share) * losses + share * apart, losses)
+            total = total + _GROUP_WEIGHTS[group] * _SIZE_WEIGHTS[size] * (weights * losses).sum()
     return total / words

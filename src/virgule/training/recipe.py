@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from virgule.core.labels import LABELS
 from virgule.errors import InputError
 from virgule.models.config import HeadName, TaskName
 from virgule.models.sizes import SizeName
@@ -34,6 +35,10 @@ class DataSource(_Table):
     """The text has only commas, periods and question marks."""
     paragraphs: bool = False
     """Its line breaks are the ends of real paragraphs."""
+    repairs: bool = False
+    """Its words come tagged as `keep`, `filler` or `repair`, and it teaches nothing else."""
+    verbatim: bool = False
+    """It has repeats and false starts that nobody tagged, so it is no example of fluent text."""
 
 
 class Data(_Table):
@@ -75,6 +80,7 @@ class Examples(_Table):
     correct: Share = 0.1
     spoken: Share = 0.1
     mixed_languages: Share = 0.03
+    repairs: Share = 0.0
 
 
 class Augment(_Table):
@@ -108,6 +114,8 @@ class Run(_Table):
     comma_weight: Positive = 1.0
     distillation: Share = 0.0
     teacher: str | None = None
+    teacher_labels: list[str] = ["mark", "case"]
+    teacher_reads: Literal["all", "bare"] = "all"
     seed: Annotated[int, Field(ge=0)] = 0
     evaluations: Count = 8
     dev_windows: Count = 320
@@ -168,6 +176,10 @@ def validate_recipe(content: object, name: str) -> Recipe:
         raise InputError(f"{name}: augment.substitute and augment.delete add up to more than 1")
     if recipe.run.teacher and not recipe.run.distillation:
         raise InputError(f"{name}: run.teacher needs a run.distillation above 0")
+    if unknown := set(recipe.run.teacher_labels) - LABELS.keys():
+        raise InputError(
+            f"{name}: run.teacher_labels: {min(unknown)} is none of {', '.join(LABELS)}"
+        )
     shape = recipe.model.shape
     if recipe.model.scratch and not shape:
         raise InputError(f"{name}: training from scratch needs model.shape in the recipe")

@@ -13,10 +13,15 @@ _ACRONYM = regex.compile(r"\b[A-Z]{2,5}(?=s?\b)")
 _PLURAL = regex.compile(r"(?<=\b(?:the|these|those|many|our|their) )[a-z]{4,}[^\Wsiu](?=s\b)")
 _SENTENCE_BREAK = regex.compile(r"(?<=[a-z]{3}[.?]) (?=[A-Z])")
 _PLAIN_WORD = regex.compile(r"(?<= )[a-z]{4,9}(?= )")
+_SPELLED = regex.compile(r"\b(?:[A-Z]{2,4}\b|(?:[A-Z]\.){2,3}(?= \p{Ll})|[ap]\.m\.(?= \p{Ll}))")
+_NAME = regex.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,9}\b")
 _YEARS = range(1500, 2100)
 _DIGITS = "oh one two three four five six seven eight nine zero".split()  # noqa: SIM905
 _DOMAINS = ("com", "com", "org", "net", "io", "edu", "gov", "co dot uk")
 _UNITS = "ms kg mg ml km cm mm mph ppm rpm kHz GHz GB MB kW".split()  # noqa: SIM905
+_RANKS = ("chief", "senior", "deputy", "executive", "assistant", "general", "managing")
+_FIELDS = ("financial", "operating", "marketing", "technology", "product", "medical", "sales")
+_POSTS = ("officer", "director", "manager", "vice president", "engineer")
 # Sentences that carry a dictated value, inside which no mark belongs.
 _CARRIERS = (
     "You can reach us on {digits}.",
@@ -37,22 +42,33 @@ _CARRIERS = (
     "It came to about {measure}.",
     "We saw {measure} at first, and {measure} later on.",
     "Is {measure} enough for that?",
+    "It is {email}.",
+    "Her address is {email}, if you need it.",
+    "We start at {hour}.",
+    "Can you be there by {hour}, or is that too early?",
+    "That was in {quarter}, before the change.",
+    "She is our {title}.",
+    "With me today is the {title}, who will take your questions.",
+    "He joined as {title} last spring.",
 )
 
 
 def as_spoken(text: str, language: Language, random: Random) -> str:
-    """Numbers in words; and in English, new acronyms and a dictated number or address."""
+    """Numbers in words and acronyms as letters; in English, also a dictated value or a title."""
     if language.spaced and language.code in CONVERTER_CLASSES:
         text = _NUMBER.sub(lambda match: _in_words(int(match[0]), language), text)
+    if language.script == "Latin" and random.random() < 0.5:
+        text = _SPELLED.sub(lambda match: " ".join(match[0].replace(".", "")), text)
     if language.code != "en":
         return text
     if random.random() < 0.3:
         text = _ACRONYM.sub(lambda _: _acronym(random), text)
         text = _PLURAL.sub(lambda _: _acronym(random), text, count=1)
     breaks = [match.start() for match in _SENTENCE_BREAK.finditer(text)]
-    if breaks and random.random() < 0.3:
-        place = random.choice(breaks)
-        text = f"{text[:place]} {_dictation(_PLAIN_WORD.findall(text), random)}{text[place:]}"
+    if breaks and random.random() < 0.6:
+        place, names = random.choice(breaks), [name.lower() for name in _NAME.findall(text)]
+        words = names if names and random.random() < 0.5 else _PLAIN_WORD.findall(text)
+        text = f"{text[:place]} {_dictation(words, random)}{text[place:]}"
     return text
 
 
@@ -75,7 +91,11 @@ def _dictation(words: list[str], random: Random) -> str:
         return joint.join(random.choices(words or ["home"], k=random.choice((1, 1, 2))))
 
     host = f"{name(' ')} dot {random.choice(_DOMAINS)}"
+    title = " ".join(map(random.choice, (_RANKS, _FIELDS, _POSTS)))
     values = {
+        "title": lambda: title.title() if random.random() < 0.8 else title,
+        "hour": lambda: f"{random.choice(_DIGITS[1:-1])} {random.choice('ap')} m",
+        "quarter": lambda: f"Q {random.choice(_DIGITS[1:5])}",
         "digits": lambda: " ".join(random.choices(_DIGITS, k=random.randint(3, 11))),
         "email": lambda: f"{name(random.choice((' dot ', ' underscore ')))} at {host}",
         "site": lambda: random.choice((host, f"www dot {host}", f"{host} slash {name(' ')}")),

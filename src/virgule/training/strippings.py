@@ -24,12 +24,15 @@ def draw_stripping(
     whole = Stripping(keep_mark=True, keep_case="all")
     if settings.correct and random.random() < settings.correct:
         return lambda _: whole
-    apostrophes = (80, 20, 0) if language.elides else (94, 3, 3)
+    apostrophes = (94, 3, 3)
     if language.suffix_apostrophe:
         apostrophes = (25, 20, 55)
+    elif language.contractions:
+        apostrophes = (55, 15, 30) if language.elides else (75, 3, 22)
     bare = fixed_stripping(settings) or Stripping(
         keep_case="names" if random.random() < 0.06 else "none",
-        keep_dots=random.random() < 0.6,
+        keep_dots=(keeps_dots := random.random() < 0.6),
+        keep_doubtful_dots=keeps_dots,
         hyphens=random.choice(_JOINTS[:2]),
         apostrophes=random.choices(_JOINTS, apostrophes)[0],
         plain_i=language.dotted_i and random.random() < 0.25,

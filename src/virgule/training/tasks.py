@@ -5,10 +5,8 @@ from dataclasses import dataclass, field
 
 from virgule.core.labels import (
     CASE_COLUMNS,
+    COLUMN_GROUPS,
     COLUMNS,
-    EARLY_MARK_COLUMNS,
-    PARAGRAPH_COLUMNS,
-    SUFFIX_COLUMNS,
 )
 from virgule.languages.signs import COARSE, Case, Mark
 from virgule.models.config import TaskName
@@ -24,7 +22,7 @@ class Task:
     marks: Mapping[Mark, Mark] = field(default_factory=lambda: dict.fromkeys(Mark, Mark.NONE))
     cases: Mapping[Case, Case] = field(default_factory=lambda: dict.fromkeys(Case, Case.LOWER))
     extras: bool = False
-    """It also learns suffixes, tones and paragraphs."""
+    """It also learns the labels other than marks and case."""
 
     @property
     def sets_marks(self) -> bool:
@@ -33,7 +31,7 @@ class Task:
     @property
     def unused_columns(self) -> list[int]:
         used = {*self.marks.values(), *(CASE_COLUMNS.start + case for case in self.cases.values())}
-        for columns in (SUFFIX_COLUMNS, EARLY_MARK_COLUMNS, PARAGRAPH_COLUMNS):
+        for columns in COLUMN_GROUPS[2:]:
             used.update(range(COLUMNS)[columns] if self.extras else [columns.start])
         return [column for column in range(COLUMNS) if column not in used]
 

@@ -5,14 +5,22 @@ from pathlib import Path
 import torch
 from tokenizers import Tokenizer
 
+from virgule.core.labels import COLUMNS
 from virgule.errors import InputError
-from virgule.models.config import CONFIG_FILE
+from virgule.models.cache import built_folder
+from virgule.models.config import CONFIG_FILE, ModelConfig
+from virgule.models.folder import TOKENIZER_FILE
 from virgule.models.locate import find_model
+from virgule.models.runtime import LoadedModel
 from virgule.models.sizes import SIZES
 from virgule.training.adapter import load_adapter
 from virgule.training.encoders import load_finished
 from virgule.training.lowrank import merge_low_rank
-from virgule.training.network import Network
+from virgule.training.network import Batch, Network, Taught
+from virgule.training.recipe import Run
+
+# Keeps the logarithm finite for a class that the teacher lacks.
+_LEAST_PROBABILITY = 1e-12
 
 
 def find_trained(name: str) -> Path:
@@ -21,17 +29,56 @@ def find_trained(name: str) -> Path:
     return SIZES[name].folder if is_size else find_model(name)
 
 
-def load_teacher(
-    name: str, student: Tokenizer, device: torch.device, dtype: torch.dtype
-) -> Network:
-    folder = find_trained(name)
+class Teacher:
+    """On a CPU it runs as it does in use, in int8, which takes a third less time than PyTorch."""
+
+    def __init__(
+        self,
+        settings: Run,
+        student: Tokenizer,
+        window: int,
+        device: torch.device,
+        dtype: torch.dtype,
+    ) -> None:
+        name, self._reads_all = settings.teacher or "", settings.teacher_reads == "all"
+        folder = find_trained(name)
+        config = ModelConfig.load(folder)
+        self._size = max(config.depths, key=config.depths.__getitem__)
+        self._groups = config.learnt_labels & set(settings.teacher_labels)
+        self._model: LoadedModel | Network
+        if device.type == "cpu" and window <= config.window:
+            built = built_folder(folder)
+            tokenizer = Tokenizer.from_file(str(built / TOKENIZER_FILE))
+            self._model = LoadedModel(built, self._size)
+        else:
+            self._model, tokenizer = _network_of(folder, device, dtype)
+        if tokenizer.get_vocab() != student.get_vocab():
+            raise InputError(f"the teacher {name} reads other tokens than the model being trained")
+
+    def teach(self, batch: Batch) -> Taught:
+        width = batch.ids.shape[1]
+        rows = batch.positions[:, 1] // width
+        words = (batch.answers != 0).any(1) & (batch.bare_rows[rows].bool() | self._reads_all)
+        if isinstance(self._model, Network):
+            with torch.no_grad():
+                return Taught(self._model(batch)[self._size], words, self._groups)
+        scores = torch.zeros(len(words), COLUMNS)
+        for row in rows[words].unique().tolist():
+            own, ids = words & (rows == row), batch.ids[row, batch.attention[row].bool()]
+            raw = self._model.run([ids.tolist()], (batch.positions[own] - row * width).numpy())
+            probabilities = torch.from_numpy(self._model.scores.probabilities(raw))
+            scores[own] = probabilities.clamp(min=_LEAST_PROBABILITY).log()
+        return Taught(scores, words, self._groups)
+
+
+def _network_of(
+    folder: Path, device: torch.device, dtype: torch.dtype
+) -> tuple[Network, Tokenizer]:
     encoder, tokenizer, config = load_finished(folder, device)
-    if tokenizer.get_vocab() != student.get_vocab():
-        raise InputError(f"the teacher {name} reads other tokens than the model being trained")
-    teacher = Network(encoder, config, dtype).to(device)
-    load_adapter(folder, teacher)
+    network = Network(encoder, config, dtype).to(device)
+    load_adapter(folder, network)
     merge_low_rank(encoder)
     for layer in encoder.modules():
         if isinstance(layer, torch.nn.Linear):
             layer.to(dtype)
-    return teacher.requires_grad_(False)
+    return network.requires_grad_(False), tokenizer

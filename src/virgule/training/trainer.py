@@ -46,7 +46,7 @@ from virgule.training.hardware import (
 from virgule.training.network import Batch, Network, loss_of
 from virgule.training.pruning import STAGES, blocks_of, follow_cuts, prune
 from virgule.training.recipe import Recipe
-from virgule.training.teacher import find_trained, load_teacher
+from virgule.training.teacher import Teacher, find_trained
 from virgule.training.tracing import export_traced
 
 HISTORY_FILE = "history.jsonl"
@@ -106,10 +106,19 @@ class Trainer:
         self.network = Network(encoder, self.config, dtype).to(self.device)
         # Refused now, before a checkpoint ties the folder to these settings.
         lowest_weights(encoder, recipe.run.frozen_layers)
-        teacher = recipe.run.teacher
-        self.teacher = load_teacher(teacher, tokenizer, self.device, dtype) if teacher else None
+        window = recipe.examples.window
+        teacher = (
+            Teacher(recipe.run, tokenizer, window, self.device, dtype)
+            if recipe.run.teacher
+            else None
+        )
         # A paper's task is left to its classifier alone.
-        texts = ((text, corpus.language) for corpus in corpora for text in corpus.documents)
+        texts = (
+            (text, corpus.language)
+            for corpus in corpora
+            if not corpus.repairs
+            for text in corpus.documents
+        )
         self.lexicon = count_lexicon(texts if self.config.task == "all" else ())
         if parent:
             load_adapter(parent, self.network)
@@ -152,7 +161,7 @@ class Trainer:
             # Before any model is saved, so that a model without a checkpoint is a finished one.
             save_checkpoint(folder, self.network, self.optimizer, self.state)
         report(dev_summary(self.dev, self.network.task, sum(corpus.words for corpus in dev)))
-        self.batches = feed(self.sampler, recipe.run, self.state.step, self.device)
+        self.batches = feed(self.sampler, recipe.run, self.state.step, self.device, teacher)
         if parent and not self.state.history and recipe.run.keep == "best":
             # The starting point competes too, so adapting never hands back something worse.
             self._evaluate()
@@ -192,7 +201,7 @@ class Trainer:
         state, settings = self.state, self.settings
         for group in self.optimizer.param_groups:
             group["lr"] = self.peak_rate * rate_share(settings, self.progress)
-        batch = next(self.batches)
+        batch, taught = next(self.batches)
         # Seeded by the step, so that a resumed run drops the same units.
         torch.manual_seed((settings.seed << 32) % 2**63 + state.step)
         self.network.encoder.train(settings.dropout)
@@ -201,9 +210,14 @@ class Trainer:
         with frozen(lowest_weights(self.network.encoder, settings.frozen_layers)):
             scores = self.network(batch)
         self.network.eval()
-        teacher = self.teacher
-        taught = teacher(batch)[teacher.deepest] if teacher else scores[self.network.deepest]
-        loss = loss_of(scores, batch, settings.comma_weight, taught, settings.distillation)
+        loss = loss_of(
+            scores,
+            batch,
+            settings.comma_weight,
+            settings.distillation,
+            self.network.deepest,
+            taught,
+        )
         if not loss.isfinite():
             raise ModelError(f"training diverged at step {state.step}: lower run.learning_rate")
         loss.backward()
@@ -223,7 +237,7 @@ class Trainer:
         due = min(int(STAGES * self.progress / self.pruning_share), STAGES)
         if not self.blocks or due <= state.prunings:
             return
-        batches = (next(self.batches) for _ in range(_PRUNING_BATCHES))
+        batches = (next(self.batches)[0] for _ in range(_PRUNING_BATCHES))
         losses = (loss_of(self.network(batch), batch) for batch in batches)
         follow_cuts(self.optimizer, prune(self.blocks, due, losses))
         self._scale_integers()
@@ -250,9 +264,14 @@ class Trainer:
             "dev_loss": round(scores.loss, 4),
             "dev_accuracy": round(scores.accuracy, 2),
             "dev_f1": scores.f1,
+            "dev_other_f1": scores.other_f1,
         }
         by_language = ", ".join(f"{code} {f1:.1f}" for code, f1 in deepest.items())
         self.report(f"{self._status()}, dev F1 {score:.1f} ({by_language})")
+        if scores.other_f1:
+            self.report(
+                "dev F1 of " + ", ".join(f"{k} {v:.1f}" for k, v in scores.other_f1.items())
+            )
         state.history.append(record)
         state.loss_sum, state.accuracy_sum, state.loss_steps = 0.0, 0.0, 0
         if score >= state.best or self.settings.keep == "last":
