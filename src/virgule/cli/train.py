@@ -1,5 +1,6 @@
 """`virgule train`."""
 
+import time
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -32,7 +33,9 @@ def train(
         bool, typer.Option("--scratch", help="Start from random weights of the recipe's shape.")
     ] = False,
     learning_rate: Annotated[float | None, typer.Option(metavar="R", help="At its peak.")] = None,
-    minutes: Annotated[float | None, typer.Option(metavar="N", help="A budget in time.")] = None,
+    minutes: Annotated[
+        float | None, typer.Option(metavar="N", help="For the whole command.")
+    ] = None,
     tokens: Annotated[int | None, typer.Option(metavar="N", help="A budget in tokens.")] = None,
     data: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The folder that the recipe's paths are in.")
@@ -52,6 +55,7 @@ def train(
 
     The same command again resumes a run that was stopped.
     """
+    started = time.monotonic()
     require_extra("train", "torch", "transformers", "pydantic", "matplotlib", "num2words")
     from virgule.training.recipe import read_recipe, validate_recipe
 
@@ -92,4 +96,6 @@ def train(
 
     from virgule.training import trainer
 
-    trainer.train(recipe, output, complain)
+    trainer.train(
+        recipe, output, complain, source.name if source.suffix == ".toml" else "", started
+    )

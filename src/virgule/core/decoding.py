@@ -15,6 +15,8 @@ class Decoding:
     """How much a mark weighs against no mark. A slight bias toward marks gives the best F1."""
     hyphen_threshold: Probability = 0.85
     """A wrong hyphen or apostrophe reads as a changed word, so it takes more than a majority."""
+    listed_hyphen_threshold: Probability = 0.1
+    """The same for a pair of words that the lexicon has with a hyphen."""
     apostrophe_threshold: Probability = 0.6
     acronym_threshold: Probability = 0.02
     """Below this probability of all capitals, context rules out an acronym in the lexicon."""

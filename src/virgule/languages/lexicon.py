@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import regex
 
@@ -23,6 +24,7 @@ _LEAST_SHARE = 0.6
 _LEAST_NAME_COUNT = 10
 _LEAST_SUFFIX_COUNT = 3
 _MOST_LOWER_SHARE = 0.05
+_LEAST_HYPHEN_COUNT, _MOST_APART_SHARE = 4, 0.1
 
 
 @dataclass
@@ -35,6 +37,8 @@ class Lexicon:
     """By language, the words that nearly always have a capital, in lower case."""
     stems: dict[str, int] = field(default_factory=dict)
     """How often each name, in lower case, has been seen before a suffix's apostrophe."""
+    hyphenated: dict[str, set[str]] = field(default_factory=dict)
+    """By language, the pairs of words that nearly always have a hyphen between them: `кто-то`."""
 
     def spelling(self, word: str, language: Language) -> str:
         """How a word in small letters is spelled as a name, or nothing if that is not known."""
@@ -50,11 +54,17 @@ class Lexicon:
             code: self.spellings.get(code, {}) | newer.spellings.get(code, {})
             for code in self.spellings | newer.spellings
         }
-        names = {
-            code: self.names.get(code, set()) | newer.names.get(code, set())
-            for code in self.names | newer.names
-        }
-        return Lexicon(spellings, self.suffixes | newer.suffixes, names, self.stems | newer.stems)
+        return Lexicon(
+            spellings,
+            self.suffixes | newer.suffixes,
+            _united(self.names, newer.names),
+            self.stems | newer.stems,
+            _united(self.hyphenated, newer.hyphenated),
+        )
+
+
+def _united(old: dict[str, set[str]], new: dict[str, set[str]]) -> dict[str, set[str]]:
+    return {code: old.get(code, set()) | new.get(code, set()) for code in old | new}
 
 
 def count_lexicon(documents: Iterable[tuple[str, Language]]) -> Lexicon:
@@ -71,9 +81,25 @@ def count_lexicon(documents: Iterable[tuple[str, Language]]) -> Lexicon:
         # A capital that opens a sentence says nothing about the word.
         stems -= Counter(_SENTENCE_OPENING.findall(text))
         _add_language(lexicon, stems, language)
+        if language.spaced:
+            lexicon.hyphenated[language.code] = _hyphenated(text, tokens)
         if language.suffix_apostrophe:
             _add_suffixes(lexicon, tokens, language)
     return lexicon
+
+
+def _hyphenated(text: str, tokens: Counter[str]) -> set[str]:
+    joined = Counter[tuple[str, str]]()
+    for token, count in tokens.items():
+        if "-" in token and token.replace("-", "").isalpha() and not _LIKE_A_SECRET.match(token):
+            joined.update(dict.fromkeys(pairwise(token.lower().split("-")), count))
+    pairs = (pair for line in text.lower().splitlines() for pair in pairwise(line.split()))
+    apart = Counter(filter(joined.__contains__, pairs))
+    return {
+        "-".join(pair)
+        for pair, count in joined.items()
+        if count >= _LEAST_HYPHEN_COUNT and apart[pair] <= _MOST_APART_SHARE * count
+    }
 
 
 def _add_suffixes(lexicon: Lexicon, tokens: Counter[str], language: Language) -> None:

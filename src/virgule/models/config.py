@@ -36,6 +36,21 @@ class SpecialTokens:
 
 
 @dataclass(frozen=True)
+class Stage:
+    """One run of training on the way to a model."""
+
+    parent: str
+    """The size, folder or hub id that it went on from; or the encoder, for the first."""
+    recipe: str
+    """The recipe's file name; empty if the run was given a text."""
+    tokens: int
+    teacher: str = ""
+    averaged: float = 0.0
+    """The share of the parent's weights that was then mixed back in."""
+    note: str = ""
+
+
+@dataclass(frozen=True)
 class ModelConfig:
     encoder: str
     """A hub id or a folder."""
@@ -50,7 +65,9 @@ class ModelConfig:
     languages: list[str]
     special: SpecialTokens
     training: dict[str, Any] = field(default_factory=dict)
-    """A record of the run, for people to read."""
+    """The last run's dev scores, for people to read."""
+    stages: list[Stage] = field(default_factory=list)
+    """The runs that led to these weights, oldest first."""
     head: HeadName = "mlp"
     task: TaskName = "all"
     """The set of labels that was learnt."""

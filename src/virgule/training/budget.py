@@ -14,6 +14,10 @@ from virgule.training.recipe import Run
 
 _DEFAULT_MINUTES = 20
 _DEFAULT_EPOCHS = 3
+# However long loading takes, training gets this share of the minutes.
+_LEAST_TRAINING = 0.1
+# On two cores, scoring a window takes about 0.1 s, so one evaluation costs 3% of the minutes.
+_DEV_WINDOWS_A_MINUTE = 16
 _SAMPLED_DOCUMENTS = 20
 _SAMPLED_CHARACTERS = 2000
 
@@ -22,6 +26,8 @@ _SAMPLED_CHARACTERS = 2000
 class Budget:
     minutes: float | None
     tokens: int | None
+    set_aside: float = 0.0
+    """The seconds of `minutes` that go to loading and to the last evaluation."""
 
     @classmethod
     def of(cls, run: Run, corpora: Sequence[Corpus], tokenizer: Tokenizer) -> "Budget":
@@ -33,8 +39,16 @@ class Budget:
             tokens = min(tokens or passes, passes)
         return cls(minutes, tokens)
 
+    def affordable(self, windows: int) -> int:
+        """How many of these windows an evaluation has time for."""
+        most = _DEV_WINDOWS_A_MINUTE * max(self.minutes, 1) if self.minutes else windows
+        return min(windows, round(most))
+
     def spent(self, state: RunState) -> float:
-        by_time = state.seconds / (60 * self.minutes) if self.minutes else 0.0
+        by_time = 0.0
+        if self.minutes:
+            seconds = 60 * self.minutes
+            by_time = state.seconds / max(seconds - self.set_aside, _LEAST_TRAINING * seconds)
         return max(by_time, state.tokens / self.tokens if self.tokens else 0.0)
 
 

@@ -31,7 +31,9 @@ class IntegerMatrix:
         """`rows @ matrix + left @ right`."""
         dtype = rows.dtype
         # In float32, since bfloat16 has too few digits to round to a byte.
-        rows = rows.float() if self._smoothing is None else rows * self._smoothing
+        rows = rows.to(torch.float32, copy=self._smoothing is not None)
+        if self._smoothing is not None:
+            rows.mul_(self._smoothing)
         levels, steps, middles = _round_rows(rows)
         weight = (self._packed, self._scales, self._zeros)
         product: Tensor = torch.ops.onednn.qlinear_pointwise(

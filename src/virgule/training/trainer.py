@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,7 +17,7 @@ from virgule.errors import InputError, ModelError
 from virgule.languages.lexicon import count_lexicon
 from virgule.models.build import can_build
 from virgule.models.cache import model_digest
-from virgule.models.config import ADAPTER_FILE, load_lexicon
+from virgule.models.config import ADAPTER_FILE, Stage, load_lexicon
 from virgule.models.folder import TOKENIZER_FILE
 from virgule.tools.storage import remove_partials, write_atomically
 from virgule.training.adapter import load_adapter, save_model
@@ -54,10 +55,26 @@ _LOCK_FILE = ".lock"
 _CALIBRATION_WINDOWS = 48
 _SUSPENDED_SECONDS = 5
 _PRUNING_BATCHES = 6
+_FIRST_REPORT_SECONDS = 20
+# Under a budget in minutes, evaluations are skipped while they have had more than this share.
+_EVALUATION_SHARE = 0.15
 
 
-def train(recipe: Recipe, folder: Path, report: Callable[[str], None]) -> None:
-    """Trains into `folder`, or goes on with the run that is there."""
+def train(
+    recipe: Recipe,
+    folder: Path,
+    report: Callable[[str], None],
+    recipe_name: str = "",
+    started: float | None = None,
+) -> None:
+    """Trains into `folder`, or goes on with the run that is there.
+
+    Args:
+        report: Takes each line of progress.
+        recipe_name: For the model's list of stages.
+        started: When the command began, by `time.monotonic`. A budget in minutes counts from then.
+    """
+    started = time.monotonic() if started is None else started
     resumes = (folder / HISTORY_FILE).exists()
     if folder.is_file() or (not resumes and any(folder.glob("[!.]*"))):
         raise InputError(f"{folder} is not empty and holds no run to resume: give a new folder")
@@ -73,7 +90,7 @@ def train(recipe: Recipe, folder: Path, report: Callable[[str], None]) -> None:
         with FileLock(folder / _LOCK_FILE, timeout=0):
             (folder / HISTORY_FILE).touch()
             remove_partials(folder)
-            Trainer(recipe, *corpora, folder, report).run()
+            Trainer(recipe, *corpora, folder, report, recipe_name).run(started)
     except SafetensorError as error:
         raise InputError(f"cannot write to {folder}: {error}. The same command resumes") from None
     except Timeout:
@@ -88,8 +105,10 @@ class Trainer:
         dev: list[Corpus],
         folder: Path,
         report: Callable[[str], None],
+        recipe_name: str = "",
     ) -> None:
         self.settings, self.folder, self.report = recipe.run, folder, report
+        self._evaluation_seconds = 0.0
         self.device = choose_device(recipe.run.device)
         torch.manual_seed(recipe.run.seed)
         allow_many_shapes()
@@ -133,9 +152,10 @@ class Trainer:
         )
         # More windows than a small dev text can fill would only repeat it.
         fillable = sum(corpus.characters for corpus in dev) // recipe.examples.window + 8
-        dev_windows = min(recipe.run.dev_windows, fillable)
+        self.budget = Budget.of(recipe.run, corpora, tokenizer)
+        dev_windows = self.budget.affordable(min(recipe.run.dev_windows, fillable))
         self.dev = self._batches(replace(self.sampler, corpora=dev), dev_windows)
-        self.calibration = self._batches(self.sampler, _CALIBRATION_WINDOWS)
+        self.calibration = self._batches(self.sampler, self.budget.affordable(_CALIBRATION_WINDOWS))
         self.uses_integers, self.pruning_share = precision == "int8", recipe.prune.until
         blocks = blocks_of(encoder, recipe.prune)
         self.blocks = [block for block in blocks if block.units > block.target]
@@ -143,7 +163,11 @@ class Trainer:
 
         usual_rate = (6e-4 if self.config.rank else 5e-5) / (3 if parent else 1)
         self.peak_rate = recipe.run.learning_rate or usual_rate
-        self.budget = Budget.of(recipe.run, corpora, tokenizer)
+        names = (
+            _short_name(name)
+            for name in (recipe.start_from or self.config.encoder, recipe.run.teacher)
+        )
+        self.stage = Stage(next(names), recipe_name, 0, next(names))
         self.optimizer = torch.optim.AdamW(
             self.network.trained().values(),
             betas=recipe.run.betas,
@@ -172,22 +196,26 @@ class Trainer:
         """The share of the budget that is spent."""
         return self.budget.spent(self.state)
 
-    def run(self) -> None:
+    def run(self, started: float) -> None:
+        """`started` is when the command began."""
         keep_freed_memory()
+        self._set_time_aside(started)
         state, saved = self.state, time.monotonic()
+        # The first word of how long is left comes early.
+        told = saved - self.settings.checkpoint_seconds + _FIRST_REPORT_SECONDS
         while self.progress < 1:
-            state.seconds += _seconds_spent(self._step)
-            self._prune_if_due()
-            due = int(min(self.progress, 1) * self.settings.evaluations)
-            evaluates = due > state.evaluations
-            if evaluates:
-                state.evaluations = due
-                self._evaluate()
+            state.seconds += _seconds_spent(self._step) + _seconds_spent(self._prune_if_due)
+            evaluates = self._evaluate_if_due()
             if evaluates or time.monotonic() - saved >= self.settings.checkpoint_seconds:
                 save_checkpoint(self.folder, self.network, self.optimizer, state)
                 saved = time.monotonic()
+            if evaluates or time.monotonic() - told >= self.settings.checkpoint_seconds:
+                told = time.monotonic()
                 if not evaluates:
                     self.report(self._status())
+        if state.loss_steps or not (self.folder / ADAPTER_FILE).exists():
+            self._evaluate()
+            save_checkpoint(self.folder, self.network, self.optimizer, state)
         if not can_build(self.config):
             self.report("exporting this kind of encoder through PyTorch, in float32")
             load_adapter(self.folder, self.network)
@@ -196,6 +224,30 @@ class Trainer:
         self.report(f"done: the {kept} model, with dev F1 {state.best:.1f}, is in {self.folder}")
         if state.best <= 0:
             self.report("warning: it got nothing right on the dev text, so it needs more training")
+
+    def _set_time_aside(self, started: float) -> None:
+        """A budget in minutes is for the whole command, with its loading and last evaluation."""
+        if self.budget.minutes:
+            batch_seconds = _seconds_spent(lambda: self.network.input_ranges([self.dev[0][1]]))
+            last_evaluation = batch_seconds * (len(self.dev) + len(self.calibration))
+            set_aside = time.monotonic() - started + last_evaluation
+            self.budget = replace(self.budget, set_aside=set_aside)
+
+    def _evaluate_if_due(self) -> bool:
+        state = self.state
+        due = int(min(self.progress, 1) * self.settings.evaluations)
+        if due <= state.evaluations:
+            return False
+        state.evaluations = due
+        has_no_time = self._evaluation_seconds > _EVALUATION_SHARE * state.seconds
+        if self.progress >= 1 or (self.budget.minutes and has_no_time):
+            return False
+        seconds = _seconds_spent(self._evaluate)
+        state.seconds, self._evaluation_seconds = (
+            state.seconds + seconds,
+            self._evaluation_seconds + seconds,
+        )
+        return True
 
     def _step(self) -> None:
         state, settings = self.state, self.settings
@@ -277,7 +329,8 @@ class Trainer:
         if score >= state.best or self.settings.keep == "last":
             state.best = score
             ranges = self.network.input_ranges([batch for _, batch in self.calibration])
-            config = replace(self.config, training=record)
+            stages = [*self.config.stages, replace(self.stage, tokens=state.tokens)]
+            config = replace(self.config, training=record, stages=stages)
             # A paper's task is decoded as it comes.
             if config.task == "all" and self.settings.fit_decoding:
                 config = fit_decoding(config, scores.words)
@@ -291,8 +344,11 @@ class Trainer:
         state = self.state
         if not state.loss_steps:
             return "before training"
+        spent = min(self.progress, 1)
+        minutes = math.ceil(state.seconds * (1 - spent) / spent / 60)
+        left = f"about {minutes} min left, " if minutes else ""
         return (
-            f"{min(self.progress, 1):4.0%} step {state.step}, "
+            f"{spent:4.0%} step {state.step}, {left}"
             f"{state.tokens / state.seconds:.0f} tokens/s, "
             f"loss {state.loss_sum / state.loss_steps:.3f}"
         )
@@ -304,7 +360,12 @@ class Trainer:
         return [(group, Batch.of(group, padding, self.device)) for group in groups]
 
 
-def _seconds_spent(step: Callable[[], None]) -> float:
+def _short_name(name: str | None) -> str:
+    """A folder's path is private, and a model is shared."""
+    return Path(name).resolve().name if name and Path(name).expanduser().is_dir() else name or ""
+
+
+def _seconds_spent(step: Callable[[], object]) -> float:
     """Time for which the process was suspended, as by Ctrl-Z, is not charged to the budget."""
     started, worked = time.monotonic(), time.process_time()
     step()
