@@ -8,8 +8,9 @@ from virgule.core.words import split_words
 from virgule.evaluation.bare import Stripping
 from virgule.evaluation.corpora import read_documents
 from virgule.evaluation.references import Reference, read_references, reference_from_text
+from virgule.languages.language import Language
 from virgule.languages.signs import SENTENCE_ENDS
-from virgule.languages.table import Language, get_language
+from virgule.languages.table import get_language
 
 _HEADLINE = {
     "test": {

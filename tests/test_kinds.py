@@ -168,13 +168,12 @@ def test_marks_that_old_players_store_first_are_left_alone(restored):
         assert restored(content, المفتاح=PERIOD).render() == content
 
 
-def test_the_result_tells_of_an_unsure_an_untrained_and_a_weak_language(scripted):
-    restorer = scripted({"languages": ("en", "de"), "weak_languages": ("de",)})
+def test_the_result_tells_of_an_unsure_and_an_untrained_language(scripted):
+    restorer = scripted({"languages": ("en", "de")})
     assert restorer.analyze(ENGLISH).notices == ()
     [unsure] = restorer.analyze("ok").notices
     assert "unsure" in unsure
     for text, code, cause in [
-        ("wir fahren morgen mit dem zug nach hause", "de", "weak in German"),
         ("nous partons demain matin avec les enfants", "fr", "untrained for French"),
     ]:
         with pytest.warns(virgule.UntrainedLanguageWarning, match=cause):

@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracle import damage
-from support import is_edited_form
 
 import virgule
 from virgule.languages.signs import MARK_OF_GLYPH, Mark
@@ -36,7 +35,7 @@ def test_pieces_add_up_whatever_the_chunks(wild, text, step, lookahead, lang):
         return run(wild.stream(lang, lookahead=lookahead, partial_words=True), chunks)
 
     small = pieces([text[start : start + step] for start in range(0, len(text), step)])
-    assert is_edited_form(text, "".join(small))
+    assert damage(text, "".join(small), lang) == []
     assert "".join(small) == "".join(pieces([text]))
     assert not any(piece[:1] in MARK_OF_GLYPH for piece in small)
 
@@ -45,7 +44,7 @@ def test_pieces_add_up_whatever_the_chunks(wild, text, step, lookahead, lang):
 def test_any_text_survives(wild, chunks, final_flush_twice):
     stream = wild.stream("en", lookahead=2, partial_words=True)
     output = "".join(run(stream, chunks)) + (stream.flush() if final_flush_twice else "")
-    assert is_edited_form("".join(chunks), output)
+    assert damage("".join(chunks), output, "en") == []
 
 
 @pytest.mark.parametrize("lookahead", [1, 4, 8, 20])
@@ -132,5 +131,5 @@ def test_a_preview_continues_the_settled_text_and_changes_nothing(
     watched, fed, settled = wild.stream(lang, **options), "", ""
     for chunk in chunks:
         fed, settled = fed + chunk, settled + watched.feed(chunk)
-        assert damage(fed + partial, settled + watched.preview(partial), "any", redo) == []
+        assert damage(fed + partial, settled + watched.preview(partial), lang, redo) == []
     assert settled + watched.flush() == "".join(run(wild.stream(lang, **options), chunks))

@@ -1,7 +1,7 @@
 """A drop-in for `deepmultilingualpunctuation.PunctuationModel`."""
 
+import logging
 import os
-import sys
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
@@ -17,8 +17,8 @@ from virgule.core.edits import apply_edits
 from virgule.core.words import needs_space, split_words
 from virgule.errors import InputError
 from virgule.languages.detect import detect_language, find_stretches
+from virgule.languages.language import Language
 from virgule.languages.signs import MARK_OF_GLYPH, Mark
-from virgule.languages.table import Language
 from virgule.models.locate import ModelName
 from virgule.pipeline.options import Options
 from virgule.restorer import Restorer, default_restorer
@@ -131,4 +131,4 @@ def _shared_restorer(model: str) -> Restorer:
 
 @cache
 def _say_once() -> None:
-    print("virgule: Virgule's own model runs in place of FullStop", file=sys.stderr)
+    logging.getLogger("virgule").warning("Virgule's own model runs in place of FullStop")

@@ -18,11 +18,12 @@ from virgule.core.words import (
     unfinished_note,
 )
 from virgule.errors import InputError, UntrainedLanguageWarning
-from virgule.formats.text.speakers import label_end
+from virgule.formats.text.structure import read_text
 from virgule.languages.detect import Stretch
 from virgule.languages.signs import Mark
 from virgule.languages.table import LANGUAGES
 from virgule.pipeline.decide import Context, Pipeline, edits_of
+from virgule.pipeline.split import split_document
 
 DEFAULT_LOOKAHEAD = 8
 _LONGEST_LOOKAHEAD = 1000
@@ -36,7 +37,6 @@ _PIECE = regex.compile(
     rf"(?:[\r\n\u2029]|{HAN}|(?P<open>[^\s{HAN}]{{1,2000}}+))",
     regex.V1,
 )
-_LINE = regex.compile(r"(?<![^\r\n])[^\r\n]*+")
 _MAY_CLOSE = tuple("\r\n\u2029:：")
 _REMEMBERED_CHARACTERS = 240
 _MOST_HELD_CHARACTERS = 4096
@@ -56,7 +56,7 @@ class Stream:
     """
 
     def __init__(self, pipeline: Pipeline, lookahead: int, partial_words: bool) -> None:
-        if pipeline.traits.decides:
+        if not pipeline.traits.streams:
             name = pipeline.traits.name
             raise InputError(f"{name} weighs a whole text at once, so it cannot stream")
         if pipeline.options.paragraphs:
@@ -174,17 +174,11 @@ class Stream:
     def _split(self, text: str, final: bool) -> tuple[list[TextWord], list[Stretch]]:
         """The words of some held text. Their offsets count from the start of `_before`."""
         start, text = len(self._before), self._before + text
-        cuts, labels = [], []
-        for line in _LINE.finditer(text):
-            length = label_end(line[0]) if line[0] and (line.start() or not start) else 0
-            if length or self._pipeline.options.by_line:
-                cuts.append(line.start())
-            if length:
-                labels.append(Edit(line.start(), line.start() + length, "\0" * length))
-        text = apply_edits(text, labels)
-        stretches = self._pipeline.stretches(text, self._sure_language, cuts)
-        changes = [(stretch.start, stretch.language) for stretch in stretches[1:]]
-        words = split_words(text, stretches[0].language, changes, start)
+        document = read_text(text, by_line=self._pipeline.options.by_line)
+        document = replace(document, language_hint=self._sure_language)
+        split = split_document(document, self._pipeline.options.lang, start=start)
+        words, stretches = split.words, split.stretches
+        cuts = [boundary.offset for boundary in document.boundaries]
         if words and not final:
             words[-1].closes = has_blank_line(words[-1].gap) or len(words[-1].gap) > _LONG_GAP
         close_before(words, cuts)
@@ -203,7 +197,11 @@ class Stream:
         return words if is_full else []
 
     def _count_ready(self, draft: Draft) -> int:
-        """The oldest word is due. A later one waits its turn too if it may take a mark."""
+        """How many words to give out.
+
+        The oldest has had its full look-ahead. Later ones follow it while they are far enough
+        from the end, which for a word that surely takes no mark is less far.
+        """
         ahead = sum(map(_size, draft.words[draft.start + 1 :]))
         for index in draft.undecided[1:-1]:
             ahead -= _size(draft.words[index])

@@ -100,15 +100,13 @@ def test_turkish_letter_rules_need_firm_evidence(text):
     assert detect_language(TR).dotted_i
 
 
-def test_notices_name_untrained_weak_and_doubtful_languages():
-    def notices(text, trained, weak=()):
-        return language_notices(text, find_stretches(text), trained, weak)
+def test_notices_name_untrained_and_doubtful_languages():
+    def notices(text, trained):
+        return language_notices(text, find_stretches(text), trained)
 
     assert notices(EN, ["en"]) == notices("12 34", ["tr"]) == ((), ())
     (untrained,), () = notices(f"{EN}\n\n{DE}", ["en"])
     assert "untrained for German" in untrained
-    (weak,), () = notices(DE, ["de"], ["de"])
-    assert "weak in German" in weak
     (), (doubt,) = notices("ok", ["en"])
     assert "unsure" in doubt
 

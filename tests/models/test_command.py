@@ -5,12 +5,14 @@ from dataclasses import replace
 
 import pytest
 from huggingface_hub import constants
+from safetensors.numpy import load_file, save_file
 from typer.testing import CliRunner
 
+import virgule
 from virgule.cli import app
 from virgule.errors import InputError
 from virgule.models.config import ModelConfig
-from virgule.models.sizes import SIZE_NAMES, SIZES, ShippedModel
+from virgule.models.sizes import SIZES, ShippedModel
 
 COMMIT = "c" * 40
 
@@ -21,7 +23,7 @@ def models(*arguments):
 
 def states():
     rows = (line.split(maxsplit=4) for line in models().splitlines())
-    return {row[0]: row[4] for row in rows if row and row[0] in SIZE_NAMES}
+    return {row[0]: row[4] for row in rows if row and row[0] in SIZES}
 
 
 @pytest.fixture(autouse=True)
@@ -31,8 +33,7 @@ def encoder(cache, tiny_adapter, tiny_encoder, tmp_path, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     cached = tmp_path / "hub" / "models--team--encoder"
     shutil.copytree(tiny_encoder, cached / "snapshots" / COMMIT)
-    for size in SIZE_NAMES:
-        monkeypatch.delitem(SIZES, size, raising=False)
+    depths = ModelConfig.load(tiny_adapter).depths
     for sizes, name in (
         (["small"], "encoder"),
         (["medium", "base"], "encoder"),
@@ -40,9 +41,14 @@ def encoder(cache, tiny_adapter, tiny_encoder, tmp_path, monkeypatch):
     ):
         folder = shutil.copytree(tiny_adapter, tmp_path / sizes[0])
         settings = {"encoder": f"team/{name}", "revision": COMMIT, "training": {"sizes": sizes}}
+        settings["depths"] = {size: depths.get(size, depths["base"]) for size in sizes}
+        tensors = load_file(folder / "adapter.safetensors")
+        heads = {key: tensor for key, tensor in tensors.items() if key.startswith("heads.base.")}
+        tensors |= {key.replace("base", size): heads[key] for key in heads for size in sizes}
+        save_file(tensors, folder / "adapter.safetensors")
         replace(ModelConfig.load(folder), **settings).save(folder)
         for size in sizes:
-            monkeypatch.setitem(SIZES, size, ShippedModel(folder, "base", 1200))
+            monkeypatch.setitem(SIZES, size, ShippedModel(folder, 1200))
     return cached
 
 
@@ -98,3 +104,11 @@ def test_a_wrong_request_changes_nothing(arguments, cause):
     with pytest.raises(InputError, match=cause):
         models(*arguments.split())
     assert states() == before
+
+
+def test_a_row_of_the_table_may_be_a_built_model(tiny_model, tmp_path, monkeypatch):
+    folder = shutil.copytree(tiny_model, tmp_path / "built")
+    (folder / "adapter.safetensors").unlink()
+    monkeypatch.setitem(SIZES, "small", ShippedModel(folder, 0))
+    assert states()["small"] == "ready"
+    assert virgule.Restorer(size="small").restore("so", "en").lower().startswith("so")

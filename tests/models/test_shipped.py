@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from safetensors.numpy import load_file
 
+from virgule.models.config import load_lexicon
 from virgule.models.sizes import SIZES
 
 ROOT = Path(__file__).parents[2]
@@ -25,8 +26,9 @@ def recipe(name):
 @pytest.mark.parametrize("size", SIZES)
 def test_each_size_has_its_files_and_its_head(size):
     names = {path.name for path in SIZES[size].folder.iterdir()}
-    assert names == {"README.md", "adapter.safetensors", "lexicon.json", "virgule.json"}
-    assert SIZES[size].head in settings_of(size)["depths"]
+    assert names - {"lexicon.json"} == {"README.md", "adapter.safetensors", "virgule.json"}
+    assert load_lexicon(SIZES[size].folder).names["en"]
+    assert size in settings_of(size)["depths"]
 
 
 @sizes_with_a_recipe
@@ -48,12 +50,10 @@ def test_small_is_pruned_as_its_recipe_says():
 
 
 @pytest.mark.parametrize("size", SIZES)
-def test_the_languages_that_warn_are_those_that_score_under_60(size):
+def test_the_docs_score_every_language_of_every_size(size):
     page = (ROOT / "docs" / "languages.md").read_text(encoding="utf-8")
     column = re.findall(r"`(\w+)`", re.search(r"^\| Marks / case .*", page, re.M)[0]).index(size)
     rows = re.findall(r"\(`(\w\w)`\) \|(.*)\|", page)
     marks = {code: float(cells.split("|")[column].split("/")[0]) for code, cells in rows}
     settings = settings_of(size)
     assert sorted(marks) == settings["languages"]
-    weak = sorted(code for code, f1 in marks.items() if f1 < 60)
-    assert weak == settings["weak_languages"][SIZES[size].head]

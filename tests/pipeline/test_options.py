@@ -1,5 +1,6 @@
 """The glossary, turns, lines, pauses and paragraphs, through the public API."""
 
+import dataclasses
 import json
 from itertools import pairwise
 
@@ -7,6 +8,8 @@ import pytest
 
 import virgule
 from virgule.languages.signs import Case, Mark
+from virgule.pipeline.options import Options
+from virgule.server import schemas
 
 TERMS = ["eSIM", "Van Orden Labs", "WAN"]
 PERHAPS_A_BREAK = {Mark.PERIOD: 1.0, "paragraph": 0.2}
@@ -169,3 +172,9 @@ def test_a_break_stands_between_a_stop_and_an_opening_mark(scripted):
     parts = scripted(mañana=Mark.QUESTION).restore(text, "es", paragraphs=True).split("\n\n")
     assert len(parts) > 1
     assert all(part.startswith("¿Quieres") and part.endswith("mañana?") for part in parts)
+
+
+def test_every_option_is_a_field_of_every_request():
+    declared = {field.name for field in dataclasses.fields(Options)} - {"glossary"}
+    for request in (schemas.TextRequest, schemas.FileRequest, schemas.StreamOptions):
+        assert declared <= request.model_fields.keys()

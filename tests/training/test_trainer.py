@@ -1,7 +1,6 @@
 import json
 import re
 import shutil
-import warnings
 from dataclasses import replace
 
 import pytest
@@ -143,21 +142,14 @@ def test_the_window_in_use_can_outgrow_training_and_is_inherited(recipe_for, tmp
         train(with_window(9000), tmp_path / "long", print)
 
 
-def test_each_size_warns_of_its_own_weak_languages_until_they_are_taught(
-    trained, recipe_for, tmp_path
-):
-    parent = shutil.copytree(trained, tmp_path / "parent")
-    weak = {"small": ["de", "en"], "base": ["en"]}
-    replace(ModelConfig.load(parent), languages=["de", "en"], weak_languages=weak).save(parent)
-    train(recipe_for(500, start_from=str(parent)), tmp_path / "child", print)
-
-    def warned(folder, size):
-        restorer = virgule.Restorer(folder, size)
-        with warnings.catch_warnings(action="ignore"):
-            return [code for code in ("de", "en") if restorer.analyze(BARE, code).notices]
-
-    assert (warned(parent, "small"), warned(parent, "base")) == (["de", "en"], ["en"])
-    assert (warned(tmp_path / "child", "small"), warned(tmp_path / "child", "base")) == (["de"], [])
+def test_a_model_lists_the_stages_that_led_to_it(trained, recipe_for, tmp_path):
+    recipe = recipe_for(500, start_from=str(trained))
+    recipe = recipe.model_copy(update={"run": recipe.run.model_copy(update={"keep": "last"})})
+    train(recipe, tmp_path / "child", print, "calls.toml")
+    first, second = json.loads((tmp_path / "child" / "virgule.json").read_text())["stages"]
+    assert [first] == json.loads((trained / "virgule.json").read_text())["stages"]
+    assert (second["parent"], second["recipe"]) == (trained.name, "calls.toml")
+    assert 500 <= second["tokens"] < 2000
 
 
 def test_the_command_trains_on_a_folder(text_folder, tiny_encoder, tmp_path):

@@ -12,18 +12,13 @@ from virgule.batch.job import BatchJob, format_of, source_of
 from virgule.errors import InputError
 from virgule.models.cache import model_digest
 from virgule.models.locate import find_model
+from virgule.pipeline.options import Options
 from virgule.tools.storage import write_atomically
 
 FORMAT_VERSION = 2
 _MODEL_SETTINGS = ("model", "size")
 # What a record means by leaving a setting out.
-_UNSTATED = {
-    "density": 1.0,
-    "device": "cpu",
-    "by_line": False,
-    "paragraphs": False,
-    "as_utf8": True,
-}
+_UNSTATED = asdict(Options()) | {"density": 1.0, "glossary": None, "device": "cpu", "as_utf8": True}
 
 
 class ModelChangedError(InputError):
@@ -40,13 +35,13 @@ def match_record(job: BatchJob, path: Path, done: Set[str], accept_new_model: bo
         ModelChangedError: If only the model differs, and that was not accepted.
         InputError: If another setting differs, or an input that has finished shards.
     """
-    settings, inputs, earlier_models = _settings(job), {}, []
+    settings, inputs, earlier_models = _as_stored(_settings(job)), {}, []
     for source in job.sources:
         with (job.root / source).open("rb") as file:
             inputs[source] = hashlib.file_digest(file, "sha256").hexdigest()
     if done:
         earlier = _read_record(path)
-        before, begun = _UNSTATED | earlier["settings"], set(map(source_of, done))
+        before, begun = _as_stored(_UNSTATED) | earlier["settings"], set(map(source_of, done))
         settings["as_utf8"] = before["as_utf8"]
         changed = [key for key, value in settings.items() if before.get(key) != value]
         others = [key for key in changed if key not in _MODEL_SETTINGS]
@@ -85,6 +80,10 @@ def _settings(job: BatchJob) -> dict[str, Any]:
         "device": job.device,
         "model": model_digest(find_model(job.model, job.size)),
     }
+
+
+def _as_stored(settings: dict[str, Any]) -> dict[str, Any]:
+    return dict(json.loads(json.dumps(settings)))
 
 
 def _read_record(path: Path) -> dict[str, Any]:

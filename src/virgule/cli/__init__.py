@@ -1,5 +1,6 @@
 """The `virgule` command. Each subcommand imports what it needs only when it runs."""
 
+import logging
 import os
 import sys
 import warnings
@@ -51,6 +52,9 @@ def _options(
 
 def main() -> None:
     warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("virgule: %(message)s"))
+    logging.getLogger("virgule").addHandler(handler)
     try:
         app(prog_name="virgule")
     except VirguleError as error:

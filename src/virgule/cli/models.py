@@ -9,7 +9,7 @@ import typer
 
 from virgule.cli.shared import Device, Model, complain
 from virgule.errors import InputError
-from virgule.models.sizes import DEFAULT_SIZE, SIZE_NAMES, SIZES
+from virgule.models.sizes import DEFAULT_SIZE, SIZES
 from virgule.tools.storage import cache_folder
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def show(context: typer.Context) -> None:
 def download(
     sizes: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[SIZE]...", help=f"{', '.join(SIZE_NAMES)}. Default: base."),
+        typer.Argument(metavar="[SIZE]...", help=f"{', '.join(SIZES)}. Default: base."),
     ] = None,
     model: Model = None,
     device: Device = "cpu",

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from enum import Enum
 from operator import attrgetter
 
-from virgule.core.edits import Edit, apply_edits
-
 
 class BoundaryKind(Enum):
     """What begins at a boundary."""
@@ -63,14 +61,6 @@ class Document:
     """Spans that each count as one word and are never edited inside, such as inline code."""
     notices: Sequence[str] = ()
     """What the reader wants the user to know. They reach `Result.notices`."""
-
-    def readable_text(self) -> str:
-        """The text with a filler of the same length for each span that may not be edited."""
-        # NUL belongs to no word, and a run of equals signs is one word that has no case.
-        text = self.text
-        for spans, filler in ((self.verbatim, "="), (self.protected, "\0")):
-            text = apply_edits(text, (Edit(s.start, s.stop, filler * len(s)) for s in spans))
-        return text
 
     def speaker_at(self, offset: int) -> str | None:
         """Who speaks the character at this offset, if that is known."""

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from virgule.core.words import TextWord
+from virgule.languages.language import Language
 from virgule.languages.signs import EarlyMark, Mark
-from virgule.languages.table import Language
 
 Scores = NDArray[np.float32]
 """A row of probabilities for each word, with the columns of `LABELS`."""

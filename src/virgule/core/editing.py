@@ -9,8 +9,8 @@ import regex
 from virgule.core.draft import Choice
 from virgule.core.edits import Edit
 from virgule.core.words import NOTE, TextWord
+from virgule.languages.language import LATIN_GLYPHS, Language
 from virgule.languages.signs import JOINS, Mark
-from virgule.languages.table import LATIN_GLYPHS, Language
 
 _PAUSE_SPACES = (" ", "\u3000")
 _SPACE = regex.compile(r"\s")
@@ -100,6 +100,7 @@ def _gap_edits(
         is_wide
         and word.gap[tail - word.end :] in _PAUSE_SPACES
         and following is not None
+        and not word.interrupted
         and (word.han or following.han)
     )
     return [Edit(tail, tail + takes_space, glyph), *removals]

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 
 import regex
 
+from virgule.languages.language import Language
 from virgule.languages.signs import MARK_OF_GLYPH, SENTENCE_ENDS, Mark
-from virgule.languages.table import Language
 
 HAN = r"[[\p{Script=Han}\p{scx=Hiragana}\p{scx=Katakana}]&&[\p{L}\p{N}]]"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{Sc}}%‰٪％&+=°℃℉×÷±]--{HAN}]"
@@ -64,7 +64,7 @@ _REFERENCE = regex.compile(
     r"|str|cap|стр|рис|ст|гл"
 )
 _LIST_NUMBER = regex.compile(
-    r"(?<=(?:\A|[.:;?!]\s|[\r\n][\r\n]|\0)\s{0,8})\d\d?\.|(?<=[\r\n][ \t]{0,8})\d\."
+    r"(?<=(?:\A|[.:;?!]\s|[\r\n][\r\n])\s{0,8})\d\d?\.|(?<=[\r\n][ \t]{0,8})\d\."
 )
 # Such as `z. B.` and `et al.`
 _SPACED_ABBREVIATION = regex.compile(r"\p{Ll}\. \p{L}\.|(?<=\b\p{Ll}\. )\p{L}\.|(?<=\bet )al\.")
@@ -102,6 +102,8 @@ class TextWord:
     """The mark in the gap. A dash reads as a comma."""
     closes: bool = False
     """Last word of a paragraph or a speaker's turn."""
+    interrupted: bool = False
+    """Protected text, such as a time, stands between its gap and the next word's lead."""
 
     @property
     def tail(self) -> int:
@@ -111,37 +113,57 @@ class TextWord:
 
 
 def split_words(
-    text: str, language: Language, changes: Sequence[tuple[int, Language]] = (), start: int = 0
+    text: str,
+    language: Language,
+    changes: Sequence[tuple[int, Language]] = (),
+    start: int = 0,
+    protected: Sequence[range] = (),
 ) -> list[TextWord]:
     """The words of a text, from the offset `start` on.
 
     Args:
         changes: The offsets at which another language takes over, in order.
+        protected: Spans that belong to no word and no gap, in order.
     """
     words: list[TextWord] = []
     upcoming = list(reversed(changes))
-    for match in _WORD_OR_NOTE.finditer(text, start):
-        kind = match.lastgroup
-        if kind == "note" or (words and match.start() < words[-1].end):
-            continue
-        while upcoming and upcoming[-1][0] < match.end():
-            language = upcoming.pop()[1]
-        word = TextWord(match[0], match.start(), match.end(), language, han=kind == "han")
-        if not word.han:
-            word.verbatim = not (word.text.isalpha() or _is_ordinary(word.text))
-            if text.startswith(".", word.end) and _owns_dot(word, text):
-                word.text, word.end, word.abbreviation = word.text + ".", word.end + 1, True
-        words.append(word)
-    lead = text[start : words[0].start] if words else ""
-    for word, following in pairs(words):
-        word.lead = lead
-        word.gap = lead = text[word.end : following.start if following else len(text)]
-        if word.gap not in ("", " "):
-            word.mark = _mark_in_gap(word, following, word.language)
-            word.closes = has_blank_line(word.gap)
+    edges = [0, *(edge for span in protected for edge in (span.start, span.stop)), len(text)]
+    between: list[str] = []
+    for base, stop in zip(edges[::2], edges[1::2], strict=True):
+        part, position = text[base:stop], max(start - base, 0)
+        for match in _WORD_OR_NOTE.finditer(part, position) if stop >= start else ():
+            if match.lastgroup == "note" or match.start() < position:
+                continue
+            while upcoming and upcoming[-1][0] < base + match.end():
+                language = upcoming.pop()[1]
+            word = _word_of(match, language)
+            between.append(part[position : word.start])
+            word.lead, position = between[-1], word.end
+            word.start, word.end = base + word.start, base + word.end
+            if words:
+                _set_gap(words[-1], between, word)
+            words.append(word)
+            between = []
+        between.append(part[position:])
     if words:
-        words[-1].closes = True
+        _set_gap(words[-1], between, None)
     return words
+
+
+def _word_of(match: "regex.Match[str]", language: Language) -> TextWord:
+    word = TextWord(match[0], *match.span(), language, han=match.lastgroup == "han")
+    if not word.han:
+        word.verbatim = not (word.text.isalpha() or _is_ordinary(word.text))
+        if match.string.startswith(".", word.end) and _owns_dot(word, match.string):
+            word.text, word.end, word.abbreviation = word.text + ".", word.end + 1, True
+    return word
+
+
+def _set_gap(word: TextWord, between: list[str], following: TextWord | None) -> None:
+    word.gap, word.interrupted, word.closes = between[0], len(between) > 1, following is None
+    if word.interrupted or word.gap not in ("", " "):
+        word.mark = _mark_in_gap(word, following, word.language)
+        word.closes = word.closes or any(map(has_blank_line, between))
 
 
 def pairs(words: Sequence[TextWord]) -> Iterator[tuple[TextWord, TextWord | None]]:

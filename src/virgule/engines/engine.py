@@ -36,11 +36,11 @@ class Traits:
     sizes: tuple[str, ...] = ()
     labels: frozenset[str] = frozenset({"mark"})
     """The groups of `LABELS` that it has learnt."""
-    decides: bool = False
-    """It weighs a whole text itself, so its marks are written as they come, and it cannot stream.
-
-    A mark that it sets has the only score in its row. No other mark and no capital is added.
-    """
+    final_marks: bool = False
+    """Its marks are written as they come: neither a silence nor a paragraph's end adds one."""
+    writes_capitals: bool = True
+    streams: bool = True
+    """False if it must weigh a whole text at once."""
     decoding: Decoding = field(default_factory=Decoding)
     biases: Mapping[str, Sequence[float]] = field(default_factory=dict)
     """By language, how much a comma, a period and a question mark weigh against no mark."""
@@ -52,6 +52,10 @@ class Engine(Protocol):
 
     @property
     def traits(self) -> Traits: ...
+
+    def check(self, words: Sequence[TextWord]) -> None:
+        """Raises `InputError` if the engine cannot restore the text that has these words."""
+        ...
 
     def score(self, passages: Sequence[Passage], progress: Progress) -> Scores:
         """A row for each wanted word, in order, laid out as `LABELS` is."""

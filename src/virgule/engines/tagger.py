@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from virgule.core.draft import Scores
 from virgule.core.labels import COLUMNS, MARK_COLUMNS
+from virgule.core.words import TextWord
 from virgule.engines.engine import Passage, Traits
 from virgule.engines.tokens import FRAME_TOKENS, frame, tokenize
 from virgule.engines.windows import group_by_length, plan_windows
@@ -57,6 +58,9 @@ class Tagger:
             biases=config.biases,
             lexicon=self.model.lexicon,
         )
+
+    def check(self, words: Sequence[TextWord]) -> None:
+        """It reads any text."""
 
     def score(self, passages: Sequence[Passage], progress: Progress) -> Scores:
         """A row of probabilities for each wanted word, in order."""

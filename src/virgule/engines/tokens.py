@@ -99,7 +99,11 @@ def _render_gap(word: TextWord, following: TextWord | None, pauses: bool) -> str
     if following is None:
         return gap.rstrip()
     if word.han and following.han:
-        return " " if pauses and word.gap in (" ", "  ", "\u3000") else gap.replace(" ", "")
+        return (
+            " "
+            if pauses and not word.interrupted and word.gap in (" ", "  ", "\u3000")
+            else gap.replace(" ", "")
+        )
     if following.han or (word.han and not following.text[0].isalpha()):
         return gap.replace(" ", "")
     return gap if " " in gap else gap + " "

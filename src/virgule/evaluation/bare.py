@@ -9,8 +9,8 @@ import regex
 from virgule.core.labels import SUFFIX_CLASSES
 from virgule.core.words import TextWord, split_words, written_mark
 from virgule.languages.casing import APOSTROPHES, case_of, lower, split_elision, split_suffix
+from virgule.languages.language import Language
 from virgule.languages.signs import SENTENCE_ENDS, Case, EarlyMark, Mark
-from virgule.languages.table import Language
 
 Joint = Literal["keep", "space", "drop"]
 

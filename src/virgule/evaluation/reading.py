@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from virgule.core.words import split_words, written_mark
 from virgule.languages.casing import APOSTROPHES
+from virgule.languages.language import Language
 from virgule.languages.signs import SENTENCE_ENDS, EarlyMark, Mark
-from virgule.languages.table import Language
 
 _INNER_MARKS = {"-": Mark.HYPHEN} | dict.fromkeys(APOSTROPHES, Mark.APOSTROPHE)
 _MARK_OF_EARLY = {EarlyMark.QUESTION: Mark.QUESTION, EarlyMark.EXCLAMATION: Mark.EXCLAMATION}

@@ -13,8 +13,9 @@ from virgule.evaluation.corpora import read_text, split_documents
 from virgule.evaluation.reading import Reading, count_letters, read
 from virgule.evaluation.tokenfiles import LabelledToken, spaced_rows, token_rows
 from virgule.languages.detect import detect_language
+from virgule.languages.language import Language
 from virgule.languages.signs import Mark
-from virgule.languages.table import Language, get_language
+from virgule.languages.table import get_language
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ import regex
 
 from virgule.core.words import needs_space
 from virgule.errors import InputError
+from virgule.languages.language import Language
 from virgule.languages.signs import MARK_OF_GLYPH, Mark
-from virgule.languages.table import Language
 
 LabelledToken = tuple[str, Mark]
 

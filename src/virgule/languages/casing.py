@@ -2,8 +2,8 @@
 
 import regex
 
+from virgule.languages.language import Language
 from virgule.languages.signs import Case
-from virgule.languages.table import Language
 
 APOSTROPHES = "'’ʼ"
 _SUFFIX = regex.compile(rf"(?<=.)[{APOSTROPHES}](\p{{Ll}}+)$")

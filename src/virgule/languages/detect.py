@@ -13,6 +13,7 @@ import regex
 from numpy.typing import NDArray
 
 from virgule.languages.identifier import identifier
+from virgule.languages.language import USUAL, Language
 from virgule.languages.scripts import (
     OTHER_SCRIPT,
     Break,
@@ -21,22 +22,15 @@ from virgule.languages.scripts import (
     host_scripts,
     split_phrases,
 )
-from virgule.languages.table import LANGUAGES, Language, find_language
+from virgule.languages.table import LANGUAGES, find_language
 from virgule.tools.progress import Progress, no_progress
 
-_USUAL = ("en", "zh", "ar", "ru", "hi", "bn", "he")
-_SECOND_SCRIPT = {"sr": "Latin", "uz": "Cyrillic"}
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _TURKIC_LETTER = regex.compile("[ıİğĞşŞəƏ]")
 # Hesitations and cries are heard in every language. The identifier never saw speech.
 _NOISE = regex.compile(r"(?i)ok(?:ay)?|h?[aeou]+h+|[aeu]?h?mm+|m?hm|[eu]hm|hi|hey|wow")
 
 # The weights below are log odds, chosen on dev text. The priors decide only a few words.
-_USUAL_PRIOR = 5.0
-_WIDESPREAD_PRIOR = 2.0
-_WIDESPREAD = frozenset({"de", "es", "fr", "it", "nl", "pl", "pt", "tr", "id", "vi", "uk", "fa"})
-_RARE_PRIOR = -3.0
-_RARE = frozenset({"br", "cy", "eo", "fy", "ga", "gd", "jv", "ku", "la", "mg", "om", "so", "xh"})
 _HINT_PRIOR = 8.0
 # No phrase counts for more than this, so a foreign name or title starts no stretch.
 _MOST_PER_WORD = 3.0
@@ -45,8 +39,7 @@ _FEW_WORDS = 4
 _SURE = 0.8
 # Turkish letter rules would damage any other language, so they take more.
 _SURE_OF_DOTTED_I = 0.97
-# These are written so alike that a choice among them is neither a doubt nor a new stretch.
-_TWINS = (("bs", "hr", "sr"), ("id", "ms"))
+_TWINS = {row.twins for row in LANGUAGES.values() if row.twins}
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,7 +141,7 @@ def _written_in(script: str) -> tuple[str, ...]:
     if script == OTHER_SCRIPT:
         return ("und",)
     rows = (row for row in LANGUAGES.values() if row.code != "und")
-    return tuple(row.code for row in rows if script in (row.script, _SECOND_SCRIPT.get(row.code)))
+    return tuple(row.code for row in rows if script in (row.script, row.second_script))
 
 
 def _read(
@@ -178,7 +171,7 @@ def _read(
         if start and not phrases[start].after:
             offset = _change_point(script, phrases[start - 1 : start + 1], path[start - 1], column)
         stretch = _judge(offset, codes, column, total)
-        is_expected = codes[column] in (*_USUAL, hint)
+        is_expected = codes[column] == hint or stretch.language.prior == USUAL
         if not is_expected and _says_little(phrases[start:stop]):
             stretch = replace(stretch, sure=False)
         if stretch.language.dotted_i and not (stretch.sure or _has_turkic(phrases[start:stop])):
@@ -213,14 +206,14 @@ def _scores(script: str, words: Sequence[str]) -> NDArray[np.float64]:
     text = "".join(words)
     kana = len(_KANA.findall(text))
     japanese = 3.0 * kana - 0.5 * (len(text) - kana) + 3.0 * bool(kana)
-    return np.array([min(japanese if c == "ja" else -japanese, 0.0) for c in _written_in(script)])
+    return np.array(
+        [min(japanese if LANGUAGES[c].has_kana else -japanese, 0.0) for c in _written_in(script)]
+    )
 
 
 @cache
 def _prior(codes: tuple[str, ...], hint: str | None) -> NDArray[np.float64]:
-    priors = dict.fromkeys(_RARE, _RARE_PRIOR) | dict.fromkeys(_WIDESPREAD, _WIDESPREAD_PRIOR)
-    priors |= dict.fromkeys(_USUAL, _USUAL_PRIOR)
-    return np.array([_HINT_PRIOR if code == hint else priors.get(code, 0.0) for code in codes])
+    return np.array([_HINT_PRIOR if code == hint else LANGUAGES[code].prior for code in codes])
 
 
 def _change_point(script: str, pair: list[Phrase], old: int, new: int) -> int:
@@ -236,7 +229,7 @@ def _change_point(script: str, pair: list[Phrase], old: int, new: int) -> int:
 def _judge(start: int, codes: Sequence[str], column: int, total: NDArray[np.float64]) -> Stretch:
     language = LANGUAGES[codes[column]]
     odds = np.exp(total - total.max())
-    alike = next((twins for twins in _TWINS if language.code in twins), (language.code,))
+    alike = language.twins or (language.code,)
     probability = sum(odds[codes.index(code)] for code in alike if code in codes) / odds.sum()
     is_sure = probability >= (_SURE_OF_DOTTED_I if language.dotted_i else _SURE)
     return Stretch(start, language, bool(is_sure))

@@ -9,8 +9,8 @@ from itertools import pairwise
 import regex
 
 from virgule.languages.casing import case_of, lower, split_elision, split_suffix
+from virgule.languages.language import Language
 from virgule.languages.signs import Case
-from virgule.languages.table import Language
 
 ANY_LANGUAGE = "*"
 

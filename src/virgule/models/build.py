@@ -7,7 +7,14 @@ from typing import Any
 import numpy as np
 
 from virgule.errors import ModelError
-from virgule.models.config import ADAPTER_FILE, CONFIG_FILE, LEXICON_FILE, ModelConfig, read_json
+from virgule.models.config import (
+    ADAPTER_FILE,
+    CONFIG_FILE,
+    LEXICON_FILE,
+    ModelConfig,
+    model_file,
+    read_json,
+)
 from virgule.models.encoder import ARCHITECTURE_FILE, WEIGHTS_FILE, encoder_file
 from virgule.models.folder import (
     EMBEDDING_SCALES_FILE,
@@ -37,9 +44,9 @@ def _architecture(config: ModelConfig) -> dict[str, Any]:
 def build(source: Path, target: Path, *, quantized: bool = True) -> None:
     """Fills the empty folder `target`."""
     for name in (CONFIG_FILE, LEXICON_FILE, ADAPTER_FILE):
-        if not (source / name).is_file():
+        if not model_file(source, name).is_file():
             raise ModelError(f"{source} is not a whole model: it has no {name}")
-        shutil.copyfile(source / name, target / name)
+        shutil.copyfile(model_file(source, name), target / name)
     config = ModelConfig.load(source)
     architecture = _architecture(config)
     if not can_write(architecture):

@@ -1,9 +1,9 @@
 """Builds each adapter once, into the user's cache."""
 
 import hashlib
+import logging
 import os
 import shutil
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,7 +12,14 @@ from pathlib import Path
 import regex
 
 from virgule.errors import InputError, ModelError
-from virgule.models.config import ADAPTER_FILE, CONFIG_FILE, LEXICON_FILE, ModelConfig, read_json
+from virgule.models.config import (
+    ADAPTER_FILE,
+    CONFIG_FILE,
+    LEXICON_FILE,
+    ModelConfig,
+    model_file,
+    read_json,
+)
 from virgule.models.folder import BUILD_FILE, check_built, is_built, is_usable
 from virgule.models.sizes import SIZES
 from virgule.tools.storage import atomic_folder, cache_folder, remove_partials
@@ -21,6 +28,7 @@ from virgule.tools.storage import atomic_folder, cache_folder, remove_partials
 _BUILD_VERSION = 4
 _BUILD_NAME = regex.compile(r"[0-9a-f]{24}-\d+(-float32)?")
 _SOURCE_FILE = "source.txt"
+_log = logging.getLogger("virgule")
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,14 +70,16 @@ def built_folder(source: Path, *, quantized: bool = True, thorough: bool = False
 
 
 def is_ready(source: Path) -> bool:
-    """Whether the cache has a build of `source` for the CPU."""
-    return _is_sound(_build_folder(source, quantized=True), source, thorough=False)
+    """Whether the cache has a build of `source` for the CPU, or it needs none."""
+    return is_built(source) or _is_sound(
+        _build_folder(source, quantized=True), source, thorough=False
+    )
 
 
 def cached_builds() -> list[Build]:
     """All builds in the cache, whichever version made them. Other folders there are not ours."""
     folders = sorted(path for path in cache_folder().glob("*") if _BUILD_NAME.fullmatch(path.name))
-    shipped = {model.folder for model in SIZES.values()}
+    shipped = {model.folder for model in SIZES.values() if not is_built(model.folder)}
     sources = {_build_folder(path, kind): path for path in shipped for kind in (True, False)}
     return [
         Build(folder, sources.get(folder) or _recorded_source(folder))
@@ -92,9 +102,11 @@ def remove_builds(builds: list[Build]) -> int:
 
 def model_digest(source: Path) -> str:
     digest = hashlib.sha256()
-    for name in (CONFIG_FILE, LEXICON_FILE, ADAPTER_FILE):
+    # A built model may come without its adapter, and its record has the checksums of its weights.
+    has_adapter = (source / ADAPTER_FILE).exists() or not is_built(source)
+    for name in (CONFIG_FILE, LEXICON_FILE, ADAPTER_FILE if has_adapter else BUILD_FILE):
         try:
-            with (source / name).open("rb") as file:
+            with model_file(source, name).open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
         except OSError as error:
             raise ModelError(f"cannot read {source / name}: {error.strerror}") from None
@@ -118,7 +130,7 @@ def _recorded_source(folder: Path) -> Path | None:
 def _is_sound(target: Path, source: Path, thorough: bool) -> bool:
     try:
         copies_match = all(
-            (target / name).read_bytes() == (source / name).read_bytes()
+            (target / name).read_bytes() == model_file(source, name).read_bytes()
             for name in (CONFIG_FILE, LEXICON_FILE)
         )
     except OSError:
@@ -144,14 +156,11 @@ def _build_once(source: Path, target: Path, quantized: bool) -> None:
         if _is_sound(target, source, thorough=True):
             return
         when = "again, since its files were damaged" if target.exists() else "once"
-        print(f"virgule: preparing the model, {when}, in {target.parent}", file=sys.stderr)
+        _log.warning("preparing the model, %s, in %s", when, target.parent)
         shutil.rmtree(target, ignore_errors=True)
         with atomic_folder(target) as partial:
             build(source, partial, quantized=quantized)
             (partial / _SOURCE_FILE).write_bytes(os.fsencode(source.resolve()))
         if outdated := sum(old.bytes for old in cached_builds() if old.source is None):
-            print(
-                f"virgule: outdated builds take {outdated / 1e6:.0f} MB there; "
-                "`virgule models remove` deletes them",
-                file=sys.stderr,
-            )
+            advice = "`virgule models remove` deletes them"
+            _log.warning("outdated builds take %.0f MB there; %s", outdated / 1e6, advice)

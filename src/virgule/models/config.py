@@ -12,7 +12,7 @@ from virgule.core.decoding import Decoding, Weight
 from virgule.core.labels import LABELS
 from virgule.errors import ModelError
 from virgule.languages.lexicon import ANY_LANGUAGE, Lexicon
-from virgule.models.sizes import SIZE_NAMES
+from virgule.models.sizes import DEFAULT_MODEL, SIZES
 from virgule.tools.storage import write_atomically
 
 FORMAT_VERSION = 4
@@ -123,7 +123,7 @@ class ModelConfig:
         return config
 
     def _check_names(self) -> None:
-        if unknown := self.depths.keys() - set(SIZE_NAMES):
+        if unknown := self.depths.keys() - SIZES.keys():
             raise msgspec.ValidationError(f"no size is called {min(unknown)!r}")
         for group, classes in self.labels.items():
             if not classes or not set(classes) <= set(LABELS.get(group, ())):
@@ -142,6 +142,12 @@ def read_json(path: Path) -> dict[str, Any]:
     return content
 
 
+def model_file(folder: Path, name: str) -> Path:
+    """One of a model's files. The package's sizes share the default model's lexicon."""
+    is_shared = name == LEXICON_FILE and any(folder == row.folder for row in SIZES.values())
+    return (DEFAULT_MODEL if is_shared and not (folder / name).exists() else folder) / name
+
+
 def save_lexicon(lexicon: Lexicon, folder: Path) -> None:
     text = json.dumps(
         asdict(lexicon), ensure_ascii=False, sort_keys=True, separators=(",", ":"), default=sorted
@@ -150,7 +156,7 @@ def save_lexicon(lexicon: Lexicon, folder: Path) -> None:
 
 
 def load_lexicon(folder: Path) -> Lexicon:
-    content = read_json(folder / LEXICON_FILE)
+    content = read_json(model_file(folder, LEXICON_FILE))
     spellings = content.get("spellings")
     # Before version 3 all languages shared one list of spellings.
     if isinstance(spellings, dict) and any(isinstance(each, str) for each in spellings.values()):

@@ -7,7 +7,14 @@ from pathlib import Path
 from virgule.errors import InputError
 from virgule.models.build import build
 from virgule.models.cache import built_folder
-from virgule.models.config import ADAPTER_FILE, CONFIG_FILE, LEXICON_FILE, ModelConfig, read_json
+from virgule.models.config import (
+    ADAPTER_FILE,
+    CONFIG_FILE,
+    LEXICON_FILE,
+    ModelConfig,
+    model_file,
+    read_json,
+)
 from virgule.models.folder import BUILD_FILE, TOKENIZER_FILE
 from virgule.models.locate import ModelName, find_head, find_model, sizes_of
 from virgule.tools.storage import atomic_folder
@@ -69,5 +76,5 @@ def _write(source: Path, target: Path, quantized: bool) -> None:
     else:
         build(source, target, quantized=False)
     for name in (CONFIG_FILE, LEXICON_FILE, ADAPTER_FILE, _MODEL_CARD):
-        if (source / name).is_file():
-            shutil.copyfile(source / name, target / name)
+        if model_file(source, name).is_file():
+            shutil.copyfile(model_file(source, name), target / name)

@@ -1,6 +1,5 @@
 """Finds the folder that a model's name stands for, on disk or on the Hugging Face hub."""
 
-import difflib
 import os
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from virgule.errors import InputError, ModelError
 from virgule.models.config import ADAPTER_FILE, CONFIG_FILE, ModelConfig
 from virgule.models.folder import is_usable
 from virgule.models.hub import Repository
-from virgule.models.sizes import DEFAULT_SIZE, SIZE_NAMES, SIZES, shipped_model
+from virgule.models.sizes import DEFAULT_SIZE, SIZES, shipped_model
 
 ModelName = str | os.PathLike[str] | None
 
@@ -30,13 +29,14 @@ def sizes_of(name: ModelName) -> list[str]:
         return list(SIZES)
     folder = find_model(name)
     heads = ModelConfig.load(folder).depths
-    return [size for size in SIZE_NAMES if size in heads or _has_folder_for(folder, size)]
+    return [size for size in SIZES if size in heads or _has_folder_for(folder, size)]
 
 
 def find_head(name: ModelName, size: str) -> str:
     """The head that gives a model's `size`. A folder's only head also serves as its default."""
     if is_shipped(name):
-        return shipped_model(size).head
+        shipped_model(size)
+        return size
     heads = list(ModelConfig.load(find_model(name, size)).depths)
     if size in heads:
         return size
@@ -71,25 +71,17 @@ def folder_or_repository(name: str | os.PathLike[str], config_file: str) -> Path
         raise ModelError(f"{folder} is a file, and a model is a folder")
     hub_id = _HUB_ID.fullmatch(name) if isinstance(name, str) else None
     if hub_id is None:
-        advice = f": to choose that size, give {name} as the size" if name in SIZE_NAMES else ""
+        advice = f": to choose that size, give {name} as the size" if name in SIZES else ""
         raise ModelError(f"no model folder at {folder}{advice}")
     repository = Repository(*hub_id.groups())
-    if repository.revision or not _is_near_a_folder(folder) or repository.cached(config_file):
+    if repository.revision or not folder.parent.is_dir() or repository.cached(config_file):
         return repository
     raise ModelError(f"no model folder at {folder} (for a model on the hub, write {name}@main)")
 
 
-def _is_near_a_folder(path: Path) -> bool:
-    """Whether `parent/name` is here but for a slip in one of its two parts."""
-    if path.parent.is_dir():
-        return True
-    parents = [found.parent.name for found in Path().glob(f"*/{path.name}")]
-    return bool(difflib.get_close_matches(path.parent.name, parents))
-
-
 def _has_folder_for(folder: Path, size: str) -> bool:
     """An exported folder keeps a size that has weights of its own in a folder of that name."""
-    return size in SIZE_NAMES and (folder / size / CONFIG_FILE).is_file()
+    return size in SIZES and (folder / size / CONFIG_FILE).is_file()
 
 
 def _from_hub(repository: Repository) -> Path:
@@ -103,5 +95,5 @@ def _from_hub(repository: Repository) -> Path:
 
 
 def _is_whole(folder: Path) -> bool:
-    inner = [folder / size for size in SIZE_NAMES if (folder / size).is_dir()]
+    inner = [folder / size for size in SIZES if (folder / size).is_dir()]
     return all(map(is_usable, [folder, *inner]))

@@ -1,36 +1,37 @@
-"""The model table: each size's name gives a folder in the package and one of its heads.
+"""The model table: each size's name gives the folder in the package that has its head.
 
 The command imports this module for its help, so it imports nothing that is slow to load.
 """
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Final, Literal, get_args
+from typing import TYPE_CHECKING, Final, Literal
 
 from virgule.errors import InputError
 
-SizeName = Literal["small", "medium", "base", "large"]
-SIZE_NAMES: tuple[SizeName, ...] = get_args(SizeName)
-"""What a head may be called, in any model, from the fastest to the most accurate."""
 DEFAULT_SIZE: Final = "base"
 
 
 @dataclass(frozen=True, slots=True)
 class ShippedModel:
     folder: Path
-    head: str
+    """An adapter, which is built on first use, or a model that is built already."""
     download_megabytes: int
     """The size of its encoder's files on the hub."""
 
 
 _HERE = Path(__file__).parent
 SIZES: dict[str, ShippedModel] = {
-    "small": ShippedModel(_HERE / "small", "small", 1125),
-    "medium": ShippedModel(_HERE / "default", "medium", 1125),
-    "base": ShippedModel(_HERE / "default", "base", 1125),
-    "large": ShippedModel(_HERE / "large", "large", 2254),
+    "small": ShippedModel(_HERE / "small", 1125),
+    "medium": ShippedModel(_HERE / "default", 1125),
+    "base": ShippedModel(_HERE / "default", 1125),
+    "large": ShippedModel(_HERE / "large", 2254),
 }
-"""The sizes that the package has."""
+"""From the fastest to the most accurate. These are also the names that any model's heads have."""
+if TYPE_CHECKING:
+    SizeName = str
+else:
+    SizeName = Literal[tuple(SIZES)]
 DEFAULT_MODEL = SIZES[DEFAULT_SIZE].folder
 
 

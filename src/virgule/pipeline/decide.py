@@ -13,9 +13,10 @@ from virgule.core.edits import Edit
 from virgule.core.labels import CASE_COLUMNS, COLUMNS, MARK_COLUMNS
 from virgule.core.words import TextWord
 from virgule.engines.engine import Engine, Passage
-from virgule.languages.detect import Stretch, find_stretches, language_notices
+from virgule.languages.detect import Stretch, language_notices
+from virgule.languages.language import Language
 from virgule.languages.signs import COARSE_CLASSES, Case, Mark
-from virgule.languages.table import LANGUAGES, Language, get_language
+from virgule.languages.table import LANGUAGES
 from virgule.pipeline.options import Options
 from virgule.steps.earlymarks import choose_early_marks
 from virgule.steps.glossary import Glossary
@@ -69,14 +70,6 @@ class Pipeline:
         self.glossary = Glossary.of(options.glossary)
         self._density = options.density or density
 
-    def stretches(
-        self, text: str, hint: str | None, cuts: Sequence[int], progress: Progress = no_progress
-    ) -> list[Stretch]:
-        """The language that was asked for, or else those that the text shows."""
-        if self.options.lang is not None:
-            return [Stretch(0, get_language(self.options.lang))]
-        return find_stretches(text, hint, cuts, progress)
-
     def notices(
         self, text: str, stretches: Sequence[Stretch]
     ) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -100,18 +93,16 @@ class Pipeline:
 
     def _prepare(self, words: Sequence[TextWord], context: Context) -> _Unscored:
         traits, source = self.traits, [*context.words, *words]
+        self.engine.check(words)
         is_reversed = has_leading_marks(source)
         replaces = self.options.replace and not is_reversed
         known = traits.languages if "case" in traits.labels else ()
         plain = set_aside_for_redo(source, traits.lexicon, marks=replaces, known=known)
-        pauses = None if traits.decides else context.pauses
+        pauses = None if traits.final_marks else context.pauses
         passages = list(_passages(plain, context, pauses))
         return _Unscored(context, source, plain, is_reversed, replaces, pauses, passages)
 
     def _score(self, texts: Sequence[_Unscored], progress: Progress) -> list[Scores]:
-        if self.traits.decides:
-            # It would weigh one text's marks against another's.
-            return [self.engine.score(text.passages, progress) for text in texts]
         scores = self.engine.score([each for text in texts for each in text.passages], progress)
         counts = (len(text.plain) - len(text.context.words) for text in texts)
         return [scores[start:stop] for start, stop in pairwise(accumulate(counts, initial=0))]
@@ -128,12 +119,14 @@ class Pipeline:
         keep_quantities(draft)
         if text.is_reversed or "mark" not in traits.labels:
             draft.unmarked.update(draft.undecided)
-        if traits.decides:
+        if not traits.writes_capitals:
             draft.unchanged.update(draft.undecided)
         elif not replaces:
             keep_punctuated(draft, self._biases, traits.decoding)
 
-        choose_marks(draft, self._biases, traits.decoding, context.fixed_spaces, not traits.decides)
+        choose_marks(
+            draft, self._biases, traits.decoding, context.fixed_spaces, not traits.final_marks
+        )
         end_sentences(draft)
         choose_early_marks(draft)
         Speller(traits.lexicon, traits.decoding).spell(draft, pins)

@@ -15,12 +15,13 @@ from virgule.core.draft import Choice, Draft
 from virgule.core.editing import glyph_for
 from virgule.core.edits import Edit, OffsetMap, apply_edits
 from virgule.core.labels import PARAGRAPH_END
-from virgule.core.words import TextWord, close_before, split_words, without_notes
+from virgule.core.words import TextWord, without_notes
 from virgule.errors import UntrainedLanguageWarning
-from virgule.languages.detect import Stretch, main_language
+from virgule.languages.detect import main_language
+from virgule.languages.language import Language
 from virgule.languages.signs import JOINS, MARK_OF_GLYPH
-from virgule.languages.table import Language
 from virgule.pipeline.decide import Context, Pipeline, edits_of
+from virgule.pipeline.split import SplitDocument, split_document
 from virgule.result import Result, Sentence, Word
 from virgule.steps.paragraphs import paragraph_breaks
 from virgule.steps.pauses import measured_gaps
@@ -158,44 +159,27 @@ class Plan:
 
 def make_plans(documents: Sequence[Document], pipeline: Pipeline, progress: Progress) -> list[Plan]:
     """Runs whole documents through the pipeline. None has any effect on another's plan."""
-    splits = [_split(document, pipeline, progress) for document in documents]
-    drafts = pipeline.decide_each(((each.words, each.context) for each in splits), progress)
-    return [_plan(each, draft, pipeline) for each, draft in zip(splits, drafts, strict=True)]
+    splits = [split_document(each, pipeline.options.lang, progress) for each in documents]
+    texts = [(split.words, _context_of(split)) for split in splits]
+    decided = zip(splits, texts, pipeline.decide_each(texts, progress), strict=True)
+    return [_plan(split, context, draft, pipeline) for split, (_, context), draft in decided]
 
 
-@dataclass(frozen=True)
-class _SplitDocument:
-    document: Document
-    text: str
-    stretches: list[Stretch]
-    words: list[TextWord]
-    context: Context
+def _context_of(split: SplitDocument) -> Context:
+    document = split.document
+    pauses = measured_gaps(split.words, document.times) if document.times else None
+    return Context(fixed_spaces=document.fixed_spaces, pauses=pauses)
 
 
-def _split(document: Document, pipeline: Pipeline, progress: Progress) -> _SplitDocument:
-    text = document.readable_text()
-    cuts = [boundary.offset for boundary in document.boundaries]
-    stretches = pipeline.stretches(text, document.language_hint, cuts, progress)
-    changes = [(stretch.start, stretch.language) for stretch in stretches[1:]]
-    words = split_words(text, stretches[0].language, changes)
-    close_before(words, cuts)
-    if document.verbatim:
-        for word in words:
-            word.text = document.text[word.start : word.end] if word.verbatim else word.text
-    pauses = measured_gaps(words, document.times) if document.times else None
-    context = Context(fixed_spaces=document.fixed_spaces, pauses=pauses)
-    return _SplitDocument(document, text, stretches, words, context)
-
-
-def _plan(split: _SplitDocument, draft: Draft, pipeline: Pipeline) -> Plan:
+def _plan(split: SplitDocument, context: Context, draft: Draft, pipeline: Pipeline) -> Plan:
     words, breaks = split.words, []
     if pipeline.options.paragraphs:
         ends = [choice.ends_sentence for choice in draft.choices]
         is_learnt = "paragraph" in pipeline.traits.labels
         probabilities = draft.scores[:, PARAGRAPH_END] if is_learnt else None
-        breaks = paragraph_breaks(words, ends, probabilities, split.context.pauses)
-    language = main_language(split.stretches, len(split.text))
-    notices = pipeline.notices(split.text, split.stretches)
+        breaks = paragraph_breaks(words, ends, probabilities, context.pauses)
+    language = main_language(split.stretches, len(split.speech))
+    notices = pipeline.notices(split.speech, split.stretches)
     return Plan(split.document, language, words, draft.choices, edits_of(draft), *notices, breaks)
 
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import regex
 
 from virgule.core.words import NOTE, needs_space
+from virgule.languages.language import LATIN_GLYPHS, Language
 from virgule.languages.signs import JOINS, MARK_OF_GLYPH, SENTENCE_ENDS, EarlyMark, Mark
-from virgule.languages.table import LATIN_GLYPHS, Language
 from virgule.pipeline.plan import Plan
 from virgule.result import Result, Word
 

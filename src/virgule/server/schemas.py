@@ -1,10 +1,11 @@
 """The shapes of requests and replies."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from dataclasses import fields
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from fastapi import UploadFile
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from virgule.formats.glossaryfile import glossary_terms
 from virgule.formats.registry import INPUT_FORMATS, OUTPUT_FORMATS
@@ -12,40 +13,37 @@ from virgule.models.sizes import SizeName
 from virgule.pipeline.options import Options
 from virgule.stream import DEFAULT_LOOKAHEAD
 
-Lang = Annotated[str, Field(max_length=35, description="en, zh, tr, ar or another code")]
+# Each kind of request brings its glossary in a form of its own.
+_OPTION_FIELDS = {f.name: (f.type, f.default) for f in fields(Options) if f.name != "glossary"}
 InputFormat = Annotated[str, Field(json_schema_extra={"enum": [*INPUT_FORMATS]})]
 OutputFormat = Annotated[str, Field(json_schema_extra={"enum": [*OUTPUT_FORMATS]})]
 
 
-class _Options(BaseModel):
+class _Request(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    lang: Lang | None = None
     size: SizeName | None = None
-    replace: bool = False
-    density: float | None = None
-    by_line: bool = False
 
     def options(self, terms: Iterable[str]) -> Options:
         """The library's record of this request, with the glossary's terms."""
-        shared = self.model_dump(include={"lang", "replace", "density", "by_line", "paragraphs"})
-        return Options(**shared, glossary=glossary_terms(list(terms)))
+        values = self.model_dump(include=set(_OPTION_FIELDS))
+        return Options(**values, glossary=glossary_terms(list(terms)))
 
 
-class _WholeTextOptions(_Options):
-    paragraphs: bool = False
+if TYPE_CHECKING:
+    _Options = _Request
+else:
+    _Options = create_model("_Options", __base__=_Request, **_OPTION_FIELDS)
 
 
-class TextRequest(_WholeTextOptions):
+class TextRequest(_Options):
     text: str
-    glossary: list[str] = []
+    glossary: list[str] = Field(default=[])
 
 
-class FileRequest(_WholeTextOptions):
+class FileRequest(_Options):
     file: UploadFile
-    glossary: Annotated[
-        list[UploadFile | str], Field(description="Fields or files, with one term a line")
-    ] = []
+    glossary: list[UploadFile | str] = Field([], description="Fields or files, a term on each line")
     to: OutputFormat | None = None
     format: InputFormat | None = None
     encoding: Annotated[str, Field(max_length=35)] | None = None

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import regex
 
 from virgule.core.words import TextWord
+from virgule.languages.language import Language
 from virgule.languages.signs import MARK_OF_GLYPH
-from virgule.languages.table import LANGUAGES, Language
+from virgule.languages.table import LANGUAGES
 
 # Terms and words are compared piece by piece, so that `Coca-Cola` finds `coca cola`, and `eSIM`
 # is found in `esim-ready`, `esim's` and `esim을`.
@@ -22,12 +23,6 @@ _PIECE = regex.compile(
 )
 _LETTER = regex.compile(r"\P{M}\p{M}*|\p{M}+")
 _APOSTROPHES = ("'", "’", "ʼ")
-_PLURAL = regex.compile(r"s|(?<=[sxz]|[cs]h)es")
-_TURKISH_SUFFIXES = regex.compile(
-    r"(?:l[ae]r)?(?:[iuü]?[mn](?:[iuü]z)?|s?[iuü]n?)?"
-    r"(?:y?[aeiuü]|[dt][ae]n?|n?[iuü]n|y?l[ae])?(?:ki)?(?:y?[dt][iuü]r?|y?m[iuü]ş|y?s[ae])?"
-    r"|(?P<derived>l[iuü]k?|s[iuü]z|[cç][iuü]).{0,6}"
-)
 _LONGEST_ENDING = 9
 _SHORTEST_STEM = 2
 # A term with an ending may be another word: `WA` and `was`. The shorter the term and the less
@@ -129,7 +124,7 @@ class Glossary:
         for key in reversed(keys):
             found = pieces[first : first + len(key)]
             word = words[found[-1].word]
-            language = _language(word)
+            language = word.language
             capital = (
                 1.0 if capitals is None or not word.text.islower() else capitals[found[-1].word]
             )
@@ -156,10 +151,6 @@ class Glossary:
                 yield from ((term, last[cut:]) for term in terms)
 
 
-def _language(word: TextWord) -> Language:
-    return getattr(word, "language", None) or LANGUAGES["en"]
-
-
 def _fold(text: str) -> str:
     if text.isascii():
         return text.lower()
@@ -178,10 +169,10 @@ def _pieces(words: Sequence[TextWord]) -> Iterator[_Piece]:
 
 def _capital_needed(piece: str, cut: int, length: int, language: Language) -> float:
     """How sure of a capital the model must be, for a term of this length that ends at `cut`."""
-    endings = _TURKISH_SUFFIXES if language.code == "tr" else _PLURAL
-    if endings.fullmatch(piece, cut):
+    # A borrowed name brings its English plural along.
+    if regex.fullmatch(language.endings or LANGUAGES["en"].endings, piece, pos=cut):
         return _CAPITAL_FOR_LONG_STEM if length >= _LONG_STEM else _CAPITAL_FOR_SHORT_STEM
-    if not piece[cut:].isalpha() or language.code in ("en", "tr"):
+    if not piece[cut:].isalpha() or language.endings:
         return float("inf")
     if piece.upper() == piece:
         return 0.0  # A script with no case, such as Korean with its particles.
@@ -200,7 +191,7 @@ def _fits(term: str, found: list[_Piece], words: Sequence[TextWord]) -> bool:
     # `Don` is not in `don't`, nor `RE` in `we're`, while `Oréal` is in `l'oréal`.
     if after.lower() in ("'t", "’t"):
         return False
-    if before.endswith(_APOSTROPHES) and (len(found[0].text) < 3 or _language(first).dotted_i):
+    if before.endswith(_APOSTROPHES) and (len(found[0].text) < 3 or first.language.dotted_i):
         return False
     return not any(
         word.closes or any(glyph in MARK_OF_GLYPH and glyph not in term for glyph in word.gap)
@@ -245,7 +236,7 @@ def _suffix(term: str, piece: str, ending: str, language: Language) -> int:
     """The length of a suffix that Turkish sets off from a name with an apostrophe."""
     if not ending or not language.suffix_apostrophe or term.islower():
         return 0
-    match = _TURKISH_SUFFIXES.fullmatch(ending)
+    match = regex.fullmatch(language.endings, ending)
     # Plurals and derived words take none, unless they follow an acronym or a number.
     if term.strip()[-1].islower() and (
         ending[:3] in ("ler", "lar") or (match and match["derived"])

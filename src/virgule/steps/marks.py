@@ -71,7 +71,9 @@ def takes_mark(word: TextWord, following: TextWord | None) -> bool:
 
 def touches(word: TextWord, following: TextWord) -> bool:
     """Whether these are two pieces of one written word, as in `he<b>llo</b>`."""
-    return not (word.gap == " " or word.han or following.han or _BREAKS.search(word.gap))
+    return not (
+        word.gap == " " or word.interrupted or word.han or following.han or _BREAKS.search(word.gap)
+    )
 
 
 def _choose_likeliest(choice: Choice, row: Sequence[float], biases: Sequence[float]) -> None:
@@ -84,7 +86,7 @@ def _choose_likeliest(choice: Choice, row: Sequence[float], biases: Sequence[flo
 
 
 def _can_join(word: TextWord, following: TextWord | None) -> bool:
-    if following is None or word.gap != " ":
+    if following is None or word.gap != " " or word.interrupted:
         return False
     if word.han or following.han or word.verbatim or following.verbatim:
         return False

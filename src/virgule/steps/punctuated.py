@@ -21,7 +21,7 @@ _SMALLEST = 1e-4
 _COMMA_WEIGHT = 0.5
 _CAPITAL_WEIGHT = 0.5
 _LONGEST_HEADING = 12
-_LEADING_MARK = regex.compile(r"(?r)(?<![^\s\0\p{Cf}])[.,?!،؟]++\p{Cf}*+\Z")
+_LEADING_MARK = regex.compile(r"(?r)(?<![^\s\p{Cf}])[.,?!،؟]++\p{Cf}*+\Z")
 _RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 
 
@@ -78,9 +78,17 @@ def _is_heading(draft: Draft, sentence: range, after: range) -> bool:
     first, last = draft.source[sentence[0]], draft.source[sentence[-1]]
     stands_alone = sentence.start == 0 or draft.words[sentence.start - 1].closes
     is_short = len(sentence) <= _LONGEST_HEADING
-    has_no_label = last.gap.isspace() and last.gap.count("\n") > 1 and "\0" not in first.lead
+    has_no_label = (
+        last.gap.isspace() and last.gap.count("\n") > 1 and not _has_label(draft, sentence)
+    )
     looks_so = stands_alone and is_short and has_no_label and first.text[0].isupper()
     return looks_so and _is_punctuated(draft, after)
+
+
+def _has_label(draft: Draft, sentence: range) -> bool:
+    if sentence.start:
+        return draft.source[sentence.start - 1].interrupted
+    return len(draft.source[0].lead) < draft.source[0].start
 
 
 def _is_recased(draft: Draft, index: int) -> bool:

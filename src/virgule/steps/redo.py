@@ -87,7 +87,7 @@ def _quiet(text: str, word: TextWord, lexicon: Lexicon) -> str:
     if not text.replace("ß", "").isupper():
         return text
     lowered = lower(text, language)
-    if text[0] == "İ" and language.code not in ("tr", "az"):
+    if text[0] == "İ" and not language.dotted_i:
         # Outside Turkish, only a name has this letter.
         return "İ" + lowered[1:]
     if "ı" in lowered and text.isascii() and len(text) >= _SHORTEST_FOREIGN_NAME:

@@ -19,9 +19,10 @@ from virgule.languages.casing import (
     split_suffix,
     upper,
 )
+from virgule.languages.language import Language
 from virgule.languages.lexicon import Lexicon
 from virgule.languages.signs import Case, Mark
-from virgule.languages.table import LANGUAGES, Language
+from virgule.languages.table import LANGUAGES
 from virgule.steps.glossary import Pin
 from virgule.steps.marks import touches
 from virgule.steps.redo import is_title_case
@@ -36,7 +37,6 @@ _MIXED_AT_START = 0.2
 _ACRONYM_PLURAL = regex.compile(r"([a-z]{2,4})s")
 _PREFIXED_NAME = regex.compile(rf"(?:mc|[od][{APOSTROPHES}])(?=\p{{L}}{{3}})")
 _NUMBER_WITH_ENDING = regex.compile(r"\d+\p{L}{3,}|\d+(?:s|st|nd|rd|th)")
-_NOT_TURKISH = regex.compile("[qwx]")
 
 
 class Speller:
@@ -131,7 +131,7 @@ class Speller:
         case = max((Case.FIRST, Case.UPPER, Case.MIXED), key=cases.__getitem__)
         if _NUMBER_WITH_ENDING.fullmatch(stem):
             return text
-        may_be_mixed = case == Case.MIXED or (case == Case.FIRST and language.code == "en")
+        may_be_mixed = case == Case.MIXED or (case == Case.FIRST and language.prefixed_names)
         if may_be_mixed and (prefix := _PREFIXED_NAME.match(text)):
             return prefix[0].capitalize() + capitalize(text[prefix.end() :], language)
         if case == Case.MIXED and "-" in stem:
@@ -171,7 +171,7 @@ class Speller:
         names, english = self._lexicon.names, LANGUAGES["en"]
         is_english = stem in names.get("en", ()) or self._known(stem, english)
         is_foreign = is_english and stem not in names.get(language.code, ())
-        if is_foreign or (language.code == "tr" and _NOT_TURKISH.search(stem)):
+        if is_foreign or any(letter in stem for letter in language.foreign_letters):
             return replace(language, dotted_i=False)
         return language
 
@@ -203,10 +203,7 @@ def _opening(draft: Draft, index: int) -> float | None:
 
 
 def _is_clipped(word: TextWord) -> bool:
-    """Dutch `'s` and `'t`, which pass a sentence's capital on to the next word."""
-    if word.text not in ("s", "t", "n") or word.language.code not in ("nl", "af"):
-        return False
-    return word.lead.endswith(tuple(APOSTROPHES))
+    return word.text in word.language.clipped and word.lead.endswith(tuple(APOSTROPHES))
 
 
 def _had_own_capital(draft: Draft, index: int) -> bool:

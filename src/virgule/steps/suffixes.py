@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import regex
 
 from virgule.core.decoding import Decoding
+from virgule.languages.language import Language
 from virgule.languages.lexicon import Lexicon
-from virgule.languages.table import Language
 
 _SHORTEST_STEM = 2
 _NUMBER = regex.compile(r"%?\d+(?:[.,:\-]\d+)*+(?=\p{Ll}+$)")

@@ -12,8 +12,9 @@ from virgule.errors import InputError
 from virgule.evaluation.corpora import read_text, split_documents, text_files
 from virgule.evaluation.tokenfiles import punctuated, token_rows
 from virgule.languages.detect import detect_language
+from virgule.languages.language import Language
 from virgule.languages.signs import MARK_OF_GLYPH
-from virgule.languages.table import Language, get_language
+from virgule.languages.table import get_language
 from virgule.training.recipe import Data, DataSource
 from virgule.training.tags import Tag, tagged_repairs, unsure_breaks
 

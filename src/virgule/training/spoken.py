@@ -6,7 +6,7 @@ from string import ascii_uppercase
 import regex
 from num2words import CONVERTER_CLASSES, num2words
 
-from virgule.languages.table import Language
+from virgule.languages.language import Language
 
 _NUMBER = regex.compile(r"(?<=\s)[1-9][0-9]{0,5}(?=\s|[,?!]\s|\.\s\p{Lu})")
 _ACRONYM = regex.compile(r"\b[A-Z]{2,5}(?=s?\b)")

@@ -6,8 +6,8 @@ from random import Random
 
 from virgule.core.words import TextWord
 from virgule.evaluation.bare import Joint, Stripping
+from virgule.languages.language import Language
 from virgule.languages.signs import Mark
-from virgule.languages.table import Language
 from virgule.training.recipe import Examples
 
 _JOINTS: tuple[Joint, ...] = ("keep", "space", "drop")

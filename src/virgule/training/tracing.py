@@ -19,7 +19,7 @@ class _OneWindow(nn.Module):
         self.network, self.size = network, size
 
     def forward(self, ids: Tensor, positions: Tensor) -> Tensor:
-        batch = Batch(ids, torch.ones_like(ids), positions, positions, tokens=0)
+        batch = Batch(ids, torch.ones_like(ids), positions, positions, positions, tokens=0)
         scores: Tensor = self.network(batch)[self.size]
         return scores
 

@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from virgule.core.document import BoundaryKind
-from virgule.formats.text.speakers import label_end
 from virgule.formats.text.structure import read_text
 
 NOTES = """\
@@ -82,7 +81,6 @@ def speech_of(text, **options):
 )
 def test_some_labels_show_themselves_alone(label, name):
     assert speech_of(f"{label}is it on") == [(name, "is it on")]
-    assert label_end(f"{label}is it on".split("\n")[0]) == len(label.rstrip("\n"))
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\n\n", " \n  "])

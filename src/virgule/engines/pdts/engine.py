@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from virgule.core.decoding import Decoding
 from virgule.core.draft import Scores
 from virgule.core.labels import COLUMNS
 from virgule.core.words import TextWord, pairs
@@ -22,7 +23,13 @@ from virgule.tools.progress import Progress
 class PdtsEngine:
     """An `Engine` that asks a masked language model about each gap, and then applies rules."""
 
-    traits = Traits("PDTS", decides=True)
+    traits = Traits(
+        "PDTS",
+        final_marks=True,
+        writes_capitals=False,
+        streams=False,
+        decoding=Decoding(repair_evidence=0),
+    )
 
     def __init__(self, model: MaskedModel, options: PDTS) -> None:
         self.model, self.options = model, options
@@ -31,7 +38,6 @@ class PdtsEngine:
     def score(self, passages: Sequence[Passage], progress: Progress) -> Scores:
         """For each word, the probability of its accepted mark, or else of having none."""
         words = [word for passage in passages for word in passage.words]
-        self._check_language(words)
         scores, start = np.zeros((len(words), COLUMNS), np.float32), 0
         scores[:, Mark.NONE] = 1
         for passage in passages:
@@ -48,7 +54,7 @@ class PdtsEngine:
             start += len(passage.words)
         return scores
 
-    def _check_language(self, words: Sequence[TextWord]) -> None:
+    def check(self, words: Sequence[TextWord]) -> None:
         codes = [word.language.code for word in words if word.text.isalpha()]
         if self.options.rules and codes and "ar" not in codes:
             raise InputError(

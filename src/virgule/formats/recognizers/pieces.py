@@ -1,4 +1,4 @@
-"""Says a recognizer's speech once, where a file spells it at several levels."""
+"""Adds a recognizer's text to a `Speech`, from a file that has several copies of it."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ class Piece(TimedCopy):
 
 
 def say_levels(speech: Speech, levels: Sequence[Sequence[Piece]]) -> range:
-    """Says the first level that holds text. The others repeat it, and get the same edits.
+    """Adds the first level that holds text. The others are copies, which get the same edits.
 
     Unless that level has words of its own, the first list of words gives it times and speakers.
     """
@@ -44,7 +44,7 @@ def say_levels(speech: Speech, levels: Sequence[Sequence[Piece]]) -> range:
 
 
 def say_pieces(speech: Speech, pieces: Sequence[Piece]) -> range:
-    """Says the pieces in turn. Words and tokens that bring no space go on with the last word."""
+    """Adds the pieces in turn. Words and tokens that bring no space go on with the last word."""
     are_words = all(piece.is_word for piece in pieces)
     continues = continuations(pieces) if are_words else [False] * len(pieces)
     spans = []

@@ -42,7 +42,7 @@ class TimedCopy:
 
 
 class Speech:
-    """A reader says each piece of text in turn, and pins the times that it knows."""
+    """The spoken text of a file. A reader adds each piece with a `say` method, and its times."""
 
     def __init__(self, source: str, escape: Escape = lambda new, _: new) -> None:
         self.source, self._escape = source, escape

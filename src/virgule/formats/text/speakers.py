@@ -6,11 +6,14 @@ from dataclasses import dataclass
 
 import regex
 
+from virgule.languages.table import LANGUAGES
+
 _CLOCK = r"\d{1,3}[:.]\d\d(?:[:.]\d\d)?(?:[.,]\d{1,3})?(?:\s?[AaPp]\.?[Mm]\b\.?)?"
 _DATE = r"\d{1,4}[./\-]\d{1,2}[./\-]\d{1,4},?[\sT]"
 _TIME = rf"(?:{_DATE})?{_CLOCK}(?:\s?(?:-->|[\-–])\s?{_CLOCK})?"
 _STAMP = rf"(?:\[{_TIME}\]|\({_TIME}\)|(?=\d++[:/\-]|\d++\.\d++\.){_TIME})"
-_NUMBERED = r"(?i:speaker|spk|locuteur|sprecher|说话人|发言人|話者)[ _\-]?(?:\d{1,3}|[A-Z]\b|\?)"
+_SPEAKER = "|".join(filter(None, (row.numbered_speaker for row in LANGUAGES.values())))
+_NUMBERED = rf"(?i:{_SPEAKER})[ _\-]?(?:\d{{1,3}}|[A-Z]\b|\?)"
 _TOKEN = r"[\p{L}\p{N}@#+][\w.'’\-+@#|&/]{0,30}+"
 _NAME = rf"{_TOKEN}(?:,? (?:[\-–|] )?{_TOKEN}){{0,7}}?(?: ?\((?!\d+:)[^()]{{1,40}}\))?"
 _COLON = r"(?: ?:(?![^\s*\p{L}])(?!(?<=\d:)\d)|：)"
@@ -24,28 +27,14 @@ _LABEL = regex.compile(
     rf"|(?P<name>{_NAME})(?:\s{{2,}}+|\t|\s(?=[\[(])|(?<={_NUMBERED})\s)(?P<stamp>{_STAMP})\s*+$"
     r")\s*+"
 )
-_ROLES = (
-    "agent|caller|customer|client|operator|rep|representative|advisor|support|user|assistant|bot"
-    "|interviewer|interviewee|respondent|participant|host|guest|moderator|narrator|chair|doctor"
-    "|patient|teacher|student|man|woman|speaker|kunde|kundin|anrufer|agente|cliente|conseiller"
-    "|müşteri|temsilci|оператор|клиент|客服|客户|用户|主持人|记者|العميل|الموظف"
-)
+_ROLES = "|".join(role for row in LANGUAGES.values() for role in sorted(row.roles))
 _ROLE = regex.compile(rf"(?i:(?:{_ROLES})(?:[ _]?\d{{1,3}})?)|{_NUMBERED}|[QA]")
 _DIARIZED = regex.compile(_NUMBERED)
 _INNER_LABEL = regex.compile(
     rf"(?<=\s)(?:\[(?P<name>{_NUMBERED})\]:?"
     rf"|(?=\p{{Lu}})(?P<name>{_NUMBERED}|(?i:{_ROLES})(?: ?\d{{1,3}})?):(?!\S))\s*+"
 )
-# Words that lead into a sentence with a colon, however often they come.
-_LEAD_IN = regex.compile(
-    r"(?i)(?:remember|reminder|note|notice|warning|caution|important|tip|hint|look|listen|example"
-    r"|question|answer|problem|solution|result|reason|update|edit|summary|conclusion|subject|source"
-    r"|error|todo|p\.?s\.?|n\.?b\.?|fyi|first|second|third|finally|again|also|so|well"
-    r"|yes|no|ok(?:ay)?|(?:step|rule|chapter|part|day|lesson|figure|table) \w+"
-    r"|hinweis|achtung|beispiel|nota|ejemplo|remarque|attention|exemple|dikkat|örnek|внимание"
-    r"|注意|记住|例如|比如|提示|ملاحظة|(?:i|we|he|she|they|you) .*|.*[说是]"
-    r"|.*\b(?:said|asked|sagte|fragte|dijo|disse|dit|dedi|сказала?|[فو]?(?:قال|قلت|قائل)\w*)\b.*)"
-)
+_LEAD_IN = regex.compile("(?i)" + "|".join(filter(None, (r.lead_ins for r in LANGUAGES.values()))))
 _PARTICLE = regex.compile(
     r"al|and|bin|da|das|de|del|della|den|der|di|do|dos|du|el|ibn|la|le|of|te[nr]|to|v[ao]n|y|zu|-"
 )
@@ -104,12 +93,6 @@ def find_labels(lines: Sequence[str], *, captions: bool = False) -> list[list[La
         [found.label, *_inner_labels(line, found.label.end)] if found and is_label(found) else []
         for line, found in zip(lines, candidates, strict=True)
     ]
-
-
-def label_end(line: str) -> int:
-    """Where the speech begins after a label that needs no other line to show it; else 0."""
-    found = _candidate(line)
-    return found.label.end if found and found.is_sure else 0
 
 
 def _candidate(line: str) -> _Candidate | None:
