@@ -9,11 +9,11 @@ if TYPE_CHECKING:
     from virgule.engines.pdts.options import PDTS
     from virgule.formats.subtitles.layout import CueLayout
     from virgule.restorer import Restorer, restore, sentences
-    from virgule.result import Result, Sentence, Word
+    from virgule.result import Result, Rewrite, Sentence, Word
     from virgule.stream import Stream
     from virgule.transcript import Transcript, restore_file, restore_words
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 __all__ = [
     "PDTS",
     "CueLayout",
@@ -21,6 +21,7 @@ __all__ = [
     "ModelError",
     "Restorer",
     "Result",
+    "Rewrite",
     "Sentence",
     "Stream",
     "Transcript",
@@ -39,7 +40,7 @@ _HOMES = {
     "formats.subtitles.layout": ("CueLayout",),
     "transcript": ("Transcript", "restore_file", "restore_words"),
     "restorer": ("Restorer", "restore", "sentences"),
-    "result": ("Result", "Sentence", "Word"),
+    "result": ("Result", "Rewrite", "Sentence", "Word"),
     "stream": ("Stream",),
 }
 

@@ -15,8 +15,9 @@ from virgule.formats.text.structure import read_text
 from virgule.models.locate import ModelName
 from virgule.models.runtime import load_model
 from virgule.pipeline.decide import Pipeline
-from virgule.pipeline.options import Options, check_density
-from virgule.pipeline.plan import Plan, make_plans
+from virgule.pipeline.options import CleanSteps, Options, check_density
+from virgule.pipeline.plan import Plan
+from virgule.pipeline.planning import make_plans
 from virgule.result import Result
 from virgule.stream import DEFAULT_LOOKAHEAD, Stream
 from virgule.tools.extras import require_extra
@@ -71,6 +72,8 @@ class Restorer:
         glossary: GlossarySource = None,
         by_line: bool = False,
         paragraphs: bool = False,
+        clean: CleanSteps = False,
+        dictation: bool = False,
     ) -> str:
         """Adds marks and capitals to a text.
 
@@ -81,16 +84,24 @@ class Restorer:
             glossary: Names in your own spelling, or the path of a file with one on each line.
             by_line: Each line is an utterance of its own.
             paragraphs: Put a blank line where a new paragraph begins.
+            clean: True for every step of clean-up, or a list from `fillers`, `repairs`,
+                `numbers`, `letters` and `spacing`. These change words.
+            dictation: Turn spoken marks and line breaks into signs.
 
         Returns:
-            The same words, with their marks and capitals.
+            The text with its marks and capitals.
 
         Raises:
-            InputError: If the language is unknown or the glossary cannot be read.
+            InputError: If the language or a step is unknown, or the glossary cannot be read.
         """
-        terms = glossary_terms(glossary)
         options = Options(
-            lang=lang, replace=replace, glossary=terms, by_line=by_line, paragraphs=paragraphs
+            lang=lang,
+            replace=replace,
+            glossary=glossary_terms(glossary),
+            by_line=by_line,
+            paragraphs=paragraphs,
+            clean=clean,
+            dictation=dictation,
         )
         plan = self.plan(text, options)
         plan.warn()
@@ -105,15 +116,22 @@ class Restorer:
         glossary: GlossarySource = None,
         by_line: bool = False,
         paragraphs: bool = False,
+        clean: CleanSteps = False,
+        dictation: bool = False,
     ) -> Result:
         """Does what `restore` does, with the same arguments and errors.
 
         Returns:
-            The restored text with its language, paragraphs, sentences, words and notices.
+            The restored text with its language, paragraphs, sentences, words, rewrites and notices.
         """
-        terms = glossary_terms(glossary)
         options = Options(
-            lang=lang, replace=replace, glossary=terms, by_line=by_line, paragraphs=paragraphs
+            lang=lang,
+            replace=replace,
+            glossary=glossary_terms(glossary),
+            by_line=by_line,
+            paragraphs=paragraphs,
+            clean=clean,
+            dictation=dictation,
         )
         plan = self.plan(text, options)
         plan.warn()
@@ -128,6 +146,8 @@ class Restorer:
         partial_words: bool = False,
         glossary: GlossarySource = None,
         by_line: bool = False,
+        clean: CleanSteps = False,
+        dictation: bool = False,
     ) -> Stream:
         """Opens a live text. The arguments that `restore` also takes mean the same here.
 
@@ -139,8 +159,14 @@ class Restorer:
         Raises:
             InputError: If an argument cannot be used, or the engine cannot stream.
         """
-        terms = glossary_terms(glossary)
-        options = Options(lang=lang, replace=replace, glossary=terms, by_line=by_line)
+        options = Options(
+            lang=lang,
+            replace=replace,
+            glossary=glossary_terms(glossary),
+            by_line=by_line,
+            clean=clean,
+            dictation=dictation,
+        )
         return self.open_stream(options, lookahead=lookahead, partial_words=partial_words)
 
     def open_stream(

@@ -45,9 +45,28 @@ class Sentence:
     end: float | None = None
     speaker: str | None = None
     estimated: bool = False
+    confidence: float = 1.0
+    """The product of its words' confidences: how likely all its marks and capitals are right."""
 
     def __str__(self) -> str:
         return self.text
+
+
+@dataclass(frozen=True, slots=True)
+class Rewrite:
+    """A change of words, which the user asked for."""
+
+    kind: str
+    """A step of clean-up, or `dictation`, `glossary` or `correction`."""
+    original: str
+    """The words as they stood in the input."""
+    text: str
+    """What stands in their place; empty if they were dropped."""
+    offsets: tuple[int, int]
+    """`Result.text[offsets[0]:offsets[1]]` is `text`."""
+    start: float | None = None
+    """When the original words were spoken, if the input has times."""
+    end: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +79,8 @@ class Result:
     """What a user should know, such as an untrained language or a mended cue."""
     paragraph_starts: tuple[int, ...] = (0,)
     """The index in `sentences` of each paragraph's first sentence."""
+    rewrites: tuple[Rewrite, ...] = ()
+    """Every change of words, in order."""
 
     @property
     def paragraphs(self) -> tuple[Sentence, ...]:
@@ -70,7 +91,8 @@ class Result:
     def _joined(self, sentences: tuple[Sentence, ...]) -> Sentence:
         first, last = sentences[0], sentences[-1]
         start, stop = first.offsets[0], last.offsets[1]
-        return replace(first, text=self.text[start:stop], offsets=(start, stop), end=last.end)
+        whole = replace(first, text=self.text[start:stop], offsets=(start, stop), end=last.end)
+        return replace(whole, confidence=min(sentence.confidence for sentence in sentences))
 
     @property
     def clauses(self) -> tuple[Sentence, ...]:
@@ -101,6 +123,7 @@ class Result:
             "sentences": [_as_dict(sentence) for sentence in self.sentences],
             "paragraphs": [_as_dict(paragraph) for paragraph in self.paragraphs],
             "words": [_as_dict(word) for word in self.words],
+            "rewrites": [_as_dict(rewrite) for rewrite in self.rewrites],
             "notices": list(self.notices),
         }
 
@@ -115,6 +138,6 @@ def _start(word: Word) -> int:
     return word.offsets[0]
 
 
-def _as_dict(item: Word | Sentence) -> dict[str, Any]:
+def _as_dict(item: Word | Sentence | Rewrite) -> dict[str, Any]:
     values = {field.name: getattr(item, field.name) for field in fields(item)}
     return values | {"offsets": list(item.offsets)}

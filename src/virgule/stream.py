@@ -6,8 +6,11 @@ from dataclasses import replace
 
 import regex
 
+from virgule.core.code import unfinished_code
+from virgule.core.document import Boundary, BoundaryKind
 from virgule.core.draft import Draft
 from virgule.core.edits import Edit, apply_edits
+from virgule.core.rewrites import DICTATION, SpanMap
 from virgule.core.words import (
     HAN,
     TextWord,
@@ -18,12 +21,14 @@ from virgule.core.words import (
     unfinished_note,
 )
 from virgule.errors import InputError, UntrainedLanguageWarning
-from virgule.formats.text.structure import read_text
+from virgule.formats.text.live import LiveCleaner
+from virgule.formats.text.recent import RecentText
 from virgule.languages.detect import Stretch
 from virgule.languages.signs import Mark
 from virgule.languages.table import LANGUAGES
 from virgule.pipeline.decide import Context, Pipeline, edits_of
 from virgule.pipeline.split import split_document
+from virgule.result import Rewrite
 
 DEFAULT_LOOKAHEAD = 8
 _LONGEST_LOOKAHEAD = 1000
@@ -38,7 +43,6 @@ _PIECE = regex.compile(
     regex.V1,
 )
 _MAY_CLOSE = tuple("\r\n\u2029:：")
-_REMEMBERED_CHARACTERS = 240
 _MOST_HELD_CHARACTERS = 4096
 _CHARACTERS_PER_WORD = 32
 _LONG_GAP = 1000
@@ -53,6 +57,8 @@ class Stream:
     Attributes:
         language: The code of the language of the last settled word; None before the first.
         notices: What a user should know about the text so far, such as an untrained language.
+        rewrites: The changes of words in what `feed` or `flush` last returned. Their offsets
+            count from the start of the stream's output.
     """
 
     def __init__(self, pipeline: Pipeline, lookahead: int, partial_words: bool) -> None:
@@ -65,6 +71,9 @@ class Stream:
             raise InputError(f"lookahead must be 1 to {_LONGEST_LOOKAHEAD} words, not {lookahead}")
         self.language: str | None = None
         self.notices: tuple[str, ...] = ()
+        self.rewrites: tuple[Rewrite, ...] = ()
+        self._given = 0
+        """How many characters the stream has given out."""
         self._pipeline, self._partial_words = pipeline, partial_words
         self._lookahead = _HALVES * lookahead
         self._most_held = _MOST_HELD_CHARACTERS + _CHARACTERS_PER_WORD * lookahead
@@ -87,11 +96,11 @@ class Stream:
         """
         text = self._unread + self._joined(chunk)
         self._last_character = chunk[-1:] or self._last_character
-        settled, read = [], 0
+        settled, read, self.rewrites = [], 0, ()
         for piece in _PIECE.finditer(text):
             if self._partial_words and piece["open"] and piece.end() == len(text):
                 break
-            settled.append(self._read(piece[0]))
+            settled.append(self._clean(piece[0]))
             read = piece.end()
         self._unread = text[read:]
         return "".join(settled)
@@ -108,22 +117,29 @@ class Stream:
         Raises:
             TypeError: If `partial` is not a string.
         """
-        text = self._held + self._unread + self._joined(partial)
+        more = self._unread + self._joined(partial)
+        text = self._held + (
+            self._cleaner.preview(more, self._sure_language) if self._cleaner else more
+        )
         words, _ = self._split(text, final=False)
         edits = edits_of(self._pipeline.decide(words, self._context)) if words else []
         return self._edited(text, edits)
 
     def flush(self) -> str:
         """Closes the text and returns the rest of it. Feeding more starts a new sentence."""
-        rest = self._read(self._unread) + self._advance(final=True) + self._held
+        self.rewrites = ()
+        rest = self._clean(self._unread, final=True) + self._advance(final=True)
+        rest += self._take(len(self._held), [], final=True)
         if self._sure_language is None:
             self._notify(self._doubts)
         self._reset()
         return rest
 
     def _reset(self) -> None:
-        self._before = ""
-        """The end of the settled input, which shows the language and where a line starts."""
+        self._recent = RecentText(self._pipeline.options.by_line)
+        self._cleaner = LiveCleaner(self._pipeline) if self._pipeline.cleaner else None
+        self._waiting: list[Rewrite] = []
+        """The rewrites that are not given out yet, with offsets in `_held`."""
         self._held = ""
         self._held_size = 0
         """About how many halves of a word are held, so that most pieces need no new reading."""
@@ -133,11 +149,30 @@ class Stream:
         self._sure_language: str | None = None
         self._doubts: tuple[str, ...] = ()
 
+    @property
+    def _before(self) -> str:
+        return self._recent.tail
+
     def _joined(self, chunk: str) -> str:
         if not isinstance(chunk, str):
             raise TypeError(f"a chunk must be a str, not {type(chunk).__name__}")
         is_apart = not self._partial_words and needs_space(self._last_character, chunk)
         return " " + chunk if is_apart else chunk
+
+    def _clean(self, piece: str, final: bool = False) -> str:
+        if self._cleaner is None:
+            return self._read(piece)
+        rewriting = self._cleaner.feed(piece, self._sure_language, final)
+        if rewriting is None:
+            return ""
+        old, new, base = rewriting.original.text, rewriting.document.text, len(self._held)
+        for change, (start, stop) in zip(rewriting.changes, rewriting.places, strict=True):
+            original = old[change.span.start : change.span.stop]
+            self._waiting.append(
+                Rewrite(change.kind, original, new[start:stop], (base + start, base + stop))
+            )
+        pieces = [piece[0] for piece in _PIECE.finditer(new)]
+        return "".join(map(self._read, [*pieces, new[sum(map(len, pieces)) :]]))
 
     def _read(self, piece: str) -> str:
         self._held += piece
@@ -151,7 +186,7 @@ class Stream:
         """Settles every word that need wait no longer."""
         settled = []
         while True:
-            text = self._held if final else self._held[: unfinished_note(self._held)]
+            text = self._held if final else self._held[: _finished(self._held)]
             words, stretches = self._split(text, final)
             is_full = len(self._held) > self._most_held
             step = self._next_step(words, is_full)
@@ -166,16 +201,36 @@ class Stream:
             if not (step[-1].closes or len(words) > len(step)):
                 words = words[count:]
                 break
-        if not words and len(self._held) > self._most_held:
+        # Lines of code between two paragraphs need not wait for the next word.
+        is_between = not words and text == self._held and text.endswith("\n") and self._is_closed
+        if not words and (is_between or len(self._held) > self._most_held):
             settled.append(self._take(len(self._held), []))
         self._held_size = sum(map(_size, words))
         return "".join(settled)
 
+    @property
+    def _is_closed(self) -> bool:
+        return not self._context.words or self._context.words[-1].closes
+
     def _split(self, text: str, final: bool) -> tuple[list[TextWord], list[Stretch]]:
         """The words of some held text. Their offsets count from the start of `_before`."""
-        start, text = len(self._before), self._before + text
-        document = read_text(text, by_line=self._pipeline.options.by_line)
-        document = replace(document, language_hint=self._sure_language)
+        start = len(self._before)
+        document = replace(self._recent.document(text), language_hint=self._sure_language)
+        spoken = [each for each in self._waiting if each.kind == DICTATION]
+        if spoken:
+            ends = [start + each.offsets[1] for each in spoken if "\n" in each.text]
+            boundaries = [
+                *document.boundaries,
+                *(Boundary(at, BoundaryKind.PARAGRAPH) for at in ends),
+            ]
+            marks = [start + each.offsets[0] for each in spoken]
+            is_read = len(document.text).__ge__
+            boundaries = [each for each in boundaries if is_read(each.offset)]
+            document = replace(
+                document,
+                boundaries=sorted(boundaries, key=lambda each: each.offset),
+                spoken_marks=[*filter(is_read, marks)],
+            )
         split = split_document(document, self._pipeline.options.lang, start=start)
         words, stretches = split.words, split.stretches
         cuts = [boundary.offset for boundary in document.boundaries]
@@ -240,11 +295,32 @@ class Stream:
     def _edited(self, text: str, edits: list[Edit]) -> str:
         return apply_edits(self._before + text, edits)[len(self._before) :]
 
-    def _take(self, length: int, edits: list[Edit]) -> str:
+    def _take(self, length: int, edits: list[Edit], final: bool = False) -> str:
         text, self._held = self._held[:length], self._held[length:]
         settled = self._edited(text, edits)
-        self._before = (self._before + text)[-_REMEMBERED_CHARACTERS:]
+        if self._waiting:
+            self._list_rewrites(length, edits, settled, final)
+        self._recent.add(text)
+        self._given += len(settled)
         return settled
+
+    def _list_rewrites(self, length: int, edits: list[Edit], settled: str, final: bool) -> None:
+        """Moves the rewrites that begin in the first `length` held characters to `rewrites`."""
+        base, spans, waiting = len(self._before), SpanMap(edits), []
+        for rewrite in self._waiting:
+            start, stop = rewrite.offsets
+            if start >= length and not final:
+                waiting.append(replace(rewrite, offsets=(start - length, stop - length)))
+                continue
+            first, last = (at - base for at in spans.forward(base + start, base + stop))
+            text = settled[first:last] + rewrite.text[len(rewrite.text) - max(stop - length, 0) :]
+            offsets = self._given + first, self._given + last
+            self.rewrites += (replace(rewrite, text=text, offsets=offsets),)
+        self._waiting = waiting
+
+
+def _finished(text: str) -> int:
+    return min(unfinished_note(text), unfinished_code(text))
 
 
 def _size(word: TextWord) -> int:

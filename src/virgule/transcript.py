@@ -4,24 +4,23 @@ import copy
 import dataclasses
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from virgule.core.document import Document
-from virgule.formats.conversion import Conversion
+from virgule.formats.conversion import Conversion, check_suffix
 from virgule.formats.encoding import Decoded
 from virgule.formats.format import Restored
 from virgule.formats.glossaryfile import GlossarySource, glossary_terms
+from virgule.formats.losses import output_notices
 from virgule.formats.plain import TEXT
 from virgule.formats.recognizers import timedwords
 from virgule.formats.source import InputFile, open_path
-from virgule.formats.speech.corrections import corrected_plan
-from virgule.formats.speech.timing import with_times
+from virgule.formats.speech.writeback import rewritten
 from virgule.formats.subtitles.layout import CueLayout
-from virgule.formats.text.structure import read_text
-from virgule.pipeline.options import Options
+from virgule.pipeline.corrections import corrected_plan
+from virgule.pipeline.options import CleanSteps, Options
 from virgule.pipeline.plan import Plan
 from virgule.restorer import Restorer, default_restorer
 from virgule.result import Result
@@ -40,7 +39,7 @@ class Transcript:
         progress: Progress = no_progress,
     ) -> None:
         self._source, self._by_line = source, options.by_line
-        self.plan = restorer.plan(_document(source, options), options, progress)
+        self.plan = restorer.plan(source.document(options.by_line), options, progress)
 
     @property
     def format(self) -> str:
@@ -61,10 +60,10 @@ class Transcript:
         """This transcript with a user's corrections, which every output format then carries.
 
         Args:
-            text: `result.text`, with any marks and capitals changed.
+            text: `result.text`, with any words, marks, capitals and paragraph breaks changed.
 
         Raises:
-            InputError: If a word differs.
+            InputError: If it changes what is no speech, such as a time, a line break or a tab.
         """
         twin = copy.copy(self)
         vars(twin).pop("result", None)
@@ -78,6 +77,7 @@ class Transcript:
         resegment: bool = False,
         layout: CueLayout | None = None,
         times: bool = False,
+        rename: Mapping[str, str] | None = None,
     ) -> str:
         """The transcript in its own format with only the text edited, or converted `to` another.
 
@@ -86,30 +86,15 @@ class Transcript:
             resegment: Cut new cues even when the input has its own.
             layout: The limits of new cues.
             times: Put the start, end and speaker before `txt`, `sentences` or `clauses` lines.
+            rename: The new names of speakers, by their old ones.
+
+        Returns:
+            The file's text. A warning says what of the input it could not hold.
 
         Raises:
             InputError: If the format is unknown, or the input or an argument does not suit it.
         """
-        conversion = Conversion(to, resegment, layout or CueLayout(), times)
-        conversion.check(self._source)
-        speech = self._source.speech
-        if conversion.is_in_place(self._source) and speech is not None:
-            return speech.rewritten(self.plan.edits)
-        target = conversion.target(self._source)
-        # Cues are cut from the plan's own text, which has no new paragraph breaks.
-        is_unbroken = target.has_cues and self.plan.breaks
-        restored = Restored(
-            name=self._source.name,
-            plan=self.plan,
-            result=self._result_of(self.plan) if is_unbroken else self.result,
-            speech=speech,
-            resegment=resegment,
-            layout=conversion.layout,
-            times=times,
-        )
-        write = target.write or TEXT.write
-        assert write is not None
-        return write(restored)
+        return self._written(Conversion(to, resegment, layout or CueLayout(), times, rename or {}))
 
     def encoded(
         self,
@@ -118,13 +103,11 @@ class Transcript:
         resegment: bool = False,
         layout: CueLayout | None = None,
         times: bool = False,
+        rename: Mapping[str, str] | None = None,
     ) -> bytes:
         """What `render` gives, in UTF-8."""
-        text = self.render(to, resegment=resegment, layout=layout, times=times)
-        is_in_place = Conversion(to, resegment).is_in_place(self._source)
-        if is_in_place and self._source.decoded.encoding == "utf-8":
-            return self._in_own_encoding(text)
-        return text.encode(errors="backslashreplace")
+        conversion = Conversion(to, resegment, layout or CueLayout(), times, rename or {})
+        return self._bytes(conversion, keeps_encoding=self._source.decoded.encoding == "utf-8")
 
     def save(
         self,
@@ -134,20 +117,56 @@ class Transcript:
         resegment: bool = False,
         layout: CueLayout | None = None,
         times: bool = False,
+        rename: Mapping[str, str] | None = None,
     ) -> None:
         """Writes what `render` gives, atomically.
 
         A structured file that keeps its format keeps its encoding too; all else is UTF-8.
         """
-        text = self.render(to, resegment=resegment, layout=layout, times=times)
-        keeps = Conversion(to, resegment).is_in_place(self._source)
-        data = self._in_own_encoding(text) if keeps else text.encode(errors="backslashreplace")
-        write_atomically(Path(path), data)
+        check_suffix(Path(path))
+        conversion = Conversion(to, resegment, layout or CueLayout(), times, rename or {})
+        write_atomically(Path(path), self._bytes(conversion, keeps_encoding=True))
+
+    def losses(self, conversion: Conversion) -> list[str]:
+        """What a front end should tell its user of this output."""
+        return list(output_notices(self._source, self.plan, conversion))
+
+    def _written(self, conversion: Conversion) -> str:
+        source, plan = self._source, self.plan
+        conversion.check(source, changes_words=bool(plan.rewriting.changes))
+        for notice in self.losses(conversion):
+            warnings.warn(notice, stacklevel=3)
+        if conversion.is_in_place(source) and source.speech is not None:
+            return rewritten(source.speech, plan.source_edits, conversion.rename)
+        target = conversion.target(source)
+        plan = (plan.with_paragraphs() if target.has_paragraphs else plan).renamed(
+            conversion.rename
+        )
+        # Cues are cut from the plan's own text, which has no new paragraph breaks.
+        plan = plan if target.has_cues else plan.with_breaks()
+        is_unchanged = not (plan.breaks or conversion.rename)
+        restored = Restored(
+            name=source.name,
+            plan=plan,
+            result=self.result if is_unchanged else self._result_of(plan),
+            speech=source.speech,
+            resegment=conversion.resegment,
+            layout=conversion.layout,
+            times=conversion.times,
+            rename=conversion.rename,
+        )
+        write = target.write or TEXT.write
+        assert write is not None
+        return write(restored)
+
+    def _bytes(self, conversion: Conversion, keeps_encoding: bool) -> bytes:
+        text = self._written(conversion)
+        if keeps_encoding and conversion.is_in_place(self._source):
+            return self._in_own_encoding(text)
+        return text.encode(errors="backslashreplace")
 
     def _result_of(self, plan: Plan) -> Result:
-        speech = self._source.speech
-        result = plan.result() if speech is None else with_times(plan, speech)
-        return dataclasses.replace(result, notices=self.notices)
+        return dataclasses.replace(plan.result(), notices=self.notices)
 
     def _in_own_encoding(self, text: str) -> bytes:
         decoded = self._source.decoded
@@ -173,13 +192,6 @@ class Transcript:
         self.plan.warn()
 
 
-def _document(source: InputFile, options: Options) -> Document:
-    if source.speech is not None:
-        return source.speech.document()
-    markdown = True if source.name.lower().endswith((".md", ".markdown")) else None
-    return read_text(source.decoded.text, by_line=options.by_line, markdown=markdown)
-
-
 def restore_file(
     path: str | os.PathLike[str],
     lang: str | None = None,
@@ -191,6 +203,8 @@ def restore_file(
     glossary: GlossarySource = None,
     by_line: bool = False,
     paragraphs: bool = False,
+    clean: CleanSteps = False,
+    dictation: bool = False,
 ) -> Transcript:
     """Restores a text, subtitle or recognizer file.
 
@@ -204,13 +218,20 @@ def restore_file(
         glossary: Terms in your own spelling, or the path of a file with one on each line.
         by_line: Take each line of plain text as an utterance.
         paragraphs: Break plain-text output into paragraphs.
+        clean: True for every step of clean-up, or a list of steps. These change words.
+        dictation: Turn spoken marks and line breaks into signs.
 
     Raises:
         InputError: If the file cannot be read, or has a structure that Virgule does not know.
     """
-    terms = glossary_terms(glossary)
     options = Options(
-        lang=lang, replace=replace, glossary=terms, by_line=by_line, paragraphs=paragraphs
+        lang=lang,
+        replace=replace,
+        glossary=glossary_terms(glossary),
+        by_line=by_line,
+        paragraphs=paragraphs,
+        clean=clean,
+        dictation=dictation,
     )
     source = open_path(Path(path), format, encoding)
     transcript = Transcript(source, restorer or default_restorer(), options)
@@ -227,6 +248,8 @@ def restore_words(
     glossary: GlossarySource = None,
     by_line: bool = False,
     paragraphs: bool = False,
+    clean: CleanSteps = False,
+    dictation: bool = False,
 ) -> Transcript:
     """Restores timed words. The other arguments are those of `restore_file`.
 
@@ -236,9 +259,14 @@ def restore_words(
     Raises:
         InputError: If a word has another shape.
     """
-    terms = glossary_terms(glossary)
     options = Options(
-        lang=lang, replace=replace, glossary=terms, by_line=by_line, paragraphs=paragraphs
+        lang=lang,
+        replace=replace,
+        glossary=glossary_terms(glossary),
+        by_line=by_line,
+        paragraphs=paragraphs,
+        clean=clean,
+        dictation=dictation,
     )
     source = InputFile("the word list", Decoded(""), timedwords.FORMAT, timedwords.read(words))
     transcript = Transcript(source, restorer or default_restorer(), options)

@@ -83,7 +83,7 @@ class Conversation:
                     break
         for text, own_edits in zip(self._texts, parts, strict=True):
             spoken = text.strip()
-            yield text.replace(spoken, apply_edits(spoken, own_edits), 1)
+            yield text.replace(spoken, apply_edits(spoken, own_edits).strip(" "), 1)
 
 
 def _shifted(spans: Iterable[range], offset: int) -> Iterator[range]:

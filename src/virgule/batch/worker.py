@@ -105,10 +105,12 @@ def _edit_rows(
 ) -> Sequence[str]:
     """Writes the plan into its rows, and returns its notices."""
     edits = [edit for edit in plan.edits if can_encode(edit.text, encoding)]
-    texts = conversation.texts(edits) if conversation else [apply_edits(plan.source, edits)]
+    lacks = len(edits) < len(plan.edits)
+    edits = [e for e in plan.rewriting.followed_by(edits) if can_encode(e.text, encoding)]
+    texts = conversation.texts(edits) if conversation else [apply_edits(plan.original.text, edits)]
     for row, restored in zip(rows, texts, strict=True):
         row.text = restored
-    if len(edits) < len(plan.edits):
+    if lacks:
         lack = f"{encoding} lacks a mark or a capital that is due; save the input as UTF-8"
         return (*plan.notices, lack)
     return plan.notices

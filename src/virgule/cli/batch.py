@@ -9,8 +9,10 @@ from typer.core import TyperCommand
 
 from virgule.cli.shared import (
     ByLine,
+    Clean,
     Density,
     Device,
+    Dictation,
     Encoding,
     Glossary,
     Lang,
@@ -63,6 +65,8 @@ def batch(
     glossary: Glossary = None,
     by_line: ByLine = False,
     paragraphs: Paragraphs = False,
+    clean: Clean = None,
+    dictation: Dictation = False,
     encoding: Encoding = None,
     density: Density = 1.0,
     device: Device = "cpu",
@@ -107,6 +111,8 @@ def batch(
         glossary=glossary_terms(glossary),
         by_line=by_line,
         paragraphs=paragraphs,
+        clean=clean or (),
+        dictation=dictation,
     )
     layout = DataLayout(field, conversation, speaker, encoding, shard_rows)
     if len(set(layout.columns)) < len(layout.columns):

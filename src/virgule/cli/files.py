@@ -9,13 +9,13 @@ from typing import TextIO
 
 from virgule.cli.shared import complain, explain, write_out
 from virgule.errors import InputError
-from virgule.formats.conversion import Conversion
+from virgule.formats.conversion import Conversion, cannot_write, check_suffix
 from virgule.formats.folders import FileIdentity, identity, visible_files
 from virgule.formats.registry import INPUT_FORMATS, OUTPUT_FORMATS, output_format
 from virgule.formats.source import InputFile, open_path, open_source
 from virgule.pipeline.options import Options
 from virgule.restorer import Restorer
-from virgule.tools.progress import Progress, progress_bar
+from virgule.tools.progress import part_of, progress_bar
 from virgule.transcript import Transcript
 
 INPUT_SUFFIXES = sorted({suffix for entry in INPUT_FORMATS.values() for suffix in entry.suffixes})
@@ -49,7 +49,7 @@ class RestoreJob:
         conversion = self.conversion
         shows_none = conversion.is_in_place(source) or conversion.target(source).has_cues
         if self.options.paragraphs and shows_none:
-            yield f"{source.name}: only txt and json output show paragraphs (--to txt)"
+            yield f"{source.name}: only txt, md and json output show paragraphs (--to txt)"
 
 
 def restore_paths(
@@ -72,7 +72,7 @@ def restore_paths(
     source = job.open(path)
     if output is not None and job.conversion.to is None:
         job = replace(job, conversion=replace(job.conversion, to=_asked_by_name(output, source)))
-    job.conversion.check(source)
+    job.conversion.check(source, job.options.changes_words)
     restorer = job.load()
     with progress_bar("Restoring") as progress:
         transcript = Transcript(source, restorer, job.options, progress)
@@ -86,6 +86,7 @@ def restore_paths(
 
 
 def _check_output(path: Path | None, output: Path, overwrite: bool) -> None:
+    check_suffix(output)
     if output.is_dir():
         raise InputError(f"{output} is a folder; standard input needs a file to go to")
     if not output.parent.is_dir():
@@ -108,7 +109,7 @@ def _asked_by_name(output: Path, source: InputFile) -> str | None:
         return None
     asked = next((name for name, entry in OUTPUT_FORMATS.items() if suffix in entry.suffixes), None)
     if asked is None and suffix in INPUT_SUFFIXES:
-        complain(f"warning: nothing converts to {suffix}, so {output} is {source.format.name}")
+        raise cannot_write(output)
     return asked
 
 
@@ -150,9 +151,9 @@ def _restore_many(
                 if replaced in inputs and not (overwrite and replaced == own):
                     advice = "add --overwrite, or choose" if replaced == own else "choose"
                     raise InputError(f"{path}: {target} is an input; {advice} another folder")
-                part = _part_of(progress, done / total, size / total)
+                part = part_of(progress, done / total, size / total)
                 source = job.open(path)
-                job.conversion.check(source)
+                job.conversion.check(source, job.options.changes_words)
                 transcript = Transcript(source, restorer, job.options, part)
                 for notice in job.notices(source, transcript):
                     named = notice if notice.startswith(str(path)) else f"{path}: {notice}"
@@ -167,7 +168,3 @@ def _restore_many(
     if failures:
         complain(f"{failures} of {len(pairs)} files failed")
     return not failures
-
-
-def _part_of(progress: Progress, start: float, length: float) -> Progress:
-    return lambda share: progress(start + share * length)

@@ -8,8 +8,10 @@ import typer
 from virgule.cli.engine import Alpha, Engine, Marks, NoRules, Theta, TopK, chosen_engine
 from virgule.cli.shared import (
     ByLine,
+    Clean,
     Density,
     Device,
+    Dictation,
     Encoding,
     Glossary,
     Lang,
@@ -34,7 +36,7 @@ def restore(
         str | None,
         typer.Option(
             metavar="FORMAT",
-            help="txt, sentences, clauses, json, srt, vtt, ass or ttml. Default: the input's.",
+            help="txt, md, sentences, clauses, json, jsonl, srt, vtt, ass or ttml.",
         ),
     ] = None,
     output: Annotated[
@@ -45,6 +47,12 @@ def restore(
     glossary: Glossary = None,
     by_line: ByLine = False,
     paragraphs: Paragraphs = False,
+    clean: Clean = None,
+    dictation: Dictation = False,
+    rename: Annotated[
+        list[str] | None,
+        typer.Option(metavar="OLD=NEW", help="Another name for a speaker. May be repeated."),
+    ] = None,
     source_format: Annotated[
         str | None,
         typer.Option("--from", metavar="FORMAT", help="The input's format. Default: detected."),
@@ -95,7 +103,7 @@ def restore(
 
     from virgule.cli.files import RestoreJob, restore_paths
     from virgule.cli.live import restore_live
-    from virgule.formats.conversion import Conversion
+    from virgule.formats.conversion import Conversion, read_renames
     from virgule.formats.encoding import check_encoding
     from virgule.formats.glossaryfile import glossary_terms
     from virgule.formats.registry import output_format
@@ -105,7 +113,13 @@ def restore(
 
     terms = glossary_terms(glossary)
     options = Options(
-        lang=lang, replace=replace, glossary=terms, by_line=by_line, paragraphs=paragraphs
+        lang=lang,
+        replace=replace,
+        glossary=terms,
+        by_line=by_line,
+        paragraphs=paragraphs,
+        clean=clean or (),
+        dictation=dictation,
     )
     if to is not None:
         output_format(to)
@@ -125,6 +139,8 @@ def restore(
     if stream:
         if paths or output or resegment or times or {to, source_format} - {None, "txt"}:
             raise InputError("--stream takes plain text from standard input to standard output")
+        if rename:
+            raise InputError("--rename needs the whole text, so it does not go with --stream")
         if paragraphs:
             raise InputError("--paragraphs needs the whole text, so it does not go with --stream")
         live = load().open_stream(options, lookahead=lookahead, partial_words=True)
@@ -134,7 +150,11 @@ def restore(
         line_length=line_length, lines=lines, duration=duration, reading_speed=reading_speed
     )
     job = RestoreJob(
-        load, options, source_format, encoding, Conversion(to, resegment, layout, times)
+        load,
+        options,
+        source_format,
+        encoding,
+        Conversion(to, resegment, layout, times, read_renames(rename or ())),
     )
     if not restore_paths(job, paths, output, overwrite):
         raise typer.Exit(1)

@@ -33,6 +33,16 @@ ByLine = Annotated[
 Paragraphs = Annotated[
     bool, typer.Option("--paragraphs", help="Break plain-text output into paragraphs.")
 ]
+Clean = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="STEPS",
+        help="Change words: all, or some of fillers,repairs,numbers,letters,spacing.",
+    ),
+]
+Dictation = Annotated[
+    bool, typer.Option("--dictation", help='Turn a spoken "comma" or "new line" into its sign.')
+]
 Density = Annotated[
     float, typer.Option(metavar="X", help="More marks above 1, fewer below; try 2 or 0.5.")
 ]

@@ -18,6 +18,10 @@ class Decoding:
     listed_hyphen_threshold: Probability = 0.1
     """The same for a pair of words that the lexicon has with a hyphen."""
     apostrophe_threshold: Probability = 0.6
+    contraction_threshold: Probability = 0.5
+    """For an apostrophe inside a word, as in `dont`."""
+    repair_threshold: Probability = 0.6
+    """Above this, clean-up takes a word for a repeat or a false start."""
     acronym_threshold: Probability = 0.02
     """Below this probability of all capitals, context rules out an acronym in the lexicon."""
     name_threshold: Probability = 0.01

@@ -2,9 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from operator import attrgetter
+
+from virgule.core.timeline import Timeline
 
 
 class BoundaryKind(Enum):
@@ -37,7 +39,7 @@ class Timing:
     start: float | None
     end: float | None
     measured: bool
-    """A recognizer timed this very word. A cue's times, or interpolated ones, are estimates."""
+    """A recognizer timed this very word. If not, the span is a cue or a segment."""
 
 
 @dataclass(frozen=True)
@@ -59,8 +61,32 @@ class Document:
     """The language that the file names. The text can overrule it."""
     verbatim: Sequence[range] = ()
     """Spans that each count as one word and are never edited inside, such as inline code."""
-    notices: Sequence[str] = ()
-    """What the reader wants the user to know. They reach `Result.notices`."""
+    heads: Sequence[range] = ()
+    """The protected spans that give a line's speaker, time or id."""
+    caption_starts: Sequence[int] = ()
+    """Where lines begin in which a word before a colon would be read as a speaker's name."""
+    spoken_marks: Sequence[int] = ()
+    """Where marks stand that were dictated, which are never redone."""
+    timeline: Timeline = field(default_factory=Timeline)
+    is_markdown: bool = False
+    is_one_track: bool = True
+    """The text runs in the order of one clock."""
+
+    def after(self, offset: int) -> "Document":
+        """The rest of the document from this offset on, without its times."""
+
+        def moved(spans: Sequence[range]) -> list[range]:
+            return [
+                range(max(s.start - offset, 0), s.stop - offset) for s in spans if s.stop > offset
+            ]
+
+        later = (each for each in self.boundaries if each.offset >= offset)
+        return Document(
+            self.text[offset:],
+            protected=moved(self.protected),
+            verbatim=moved(self.verbatim),
+            boundaries=[replace(each, offset=each.offset - offset) for each in later],
+        )
 
     def speaker_at(self, offset: int) -> str | None:
         """Who speaks the character at this offset, if that is known."""

@@ -32,8 +32,12 @@ class Choice:
     """How many letters from the end to add an apostrophe; 0 for none."""
     probabilities: tuple[float, ...] = ()
     """Of the comma, period and question classes, where the text leaves room for a mark."""
+    owns_dot: bool = False
+    """The dot after it is an abbreviation's, and ends no sentence."""
     early_mark: EarlyMark = EarlyMark.NONE
     """The sign to add before or inside the word."""
+    paragraph: float = 0.0
+    """The probability that a paragraph ends after it, if a sentence does."""
     is_punctuated: bool = False
     """Its sentence came with a capital and a stop, and is edited only on strong evidence."""
     evidence: float = 0.0

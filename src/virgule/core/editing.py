@@ -8,7 +8,7 @@ import regex
 
 from virgule.core.draft import Choice
 from virgule.core.edits import Edit
-from virgule.core.words import NOTE, TextWord
+from virgule.core.words import NOTE, TextWord, is_glued_to_next
 from virgule.languages.language import LATIN_GLYPHS, Language
 from virgule.languages.signs import JOINS, Mark
 
@@ -49,7 +49,7 @@ def edits_for(
 
 def old_marks(word: TextWord, following: TextWord | None) -> list[Edit]:
     """The edits that take away the marks after a word, and keep it apart from the next."""
-    if word.gap in ("", " "):
+    if word.gap in ("", " ") or is_glued_to_next(word) or word.has_spoken_mark:
         return []
     ends_text = following is None and word.closes
     matches = _old_marks(word.language).finditer(word.gap + " " * ends_text)

@@ -9,6 +9,7 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import regex
 
@@ -31,7 +32,8 @@ _MARKUP = (
 )
 _EMOTICON = r"(?<=\s)[:;]-?[()DPp](?!\w)|(?<![\w:]):[a-z0-9_+\-]{1,30}+:(?!\w)|[‼⁉]\ufe0f"
 # Neither words nor marks.
-NOTE = rf"{_MARKUP}|\[[^\[\]\n]{{1,60}}+\]|{_EMOTICON}"
+# The last is the time that f4 transcripts have at the end of a turn.
+NOTE = rf"{_MARKUP}|\[[^\[\]\n]{{1,60}}+\]|{_EMOTICON}|#\d\d:\d\d:\d\d-\d#"
 _PLACEHOLDER = r"\$?\{\{ ?[\w.\-]{1,40}+ ?\}\}|\$?\{[\w.:\-]{1,40}+\}"
 _URL_BODY = r"[^\s<>\"“”«»，。！？；：、（）「」《》،؛؟]"
 # Chinese belongs to a URL only where a path or a value begins; elsewhere it is the next word.
@@ -40,10 +42,13 @@ _URL = (
     rf"[{_URL_BODY}--{HAN}]*(?:(?<=[/=#]){HAN}{_URL_BODY}*)?"
     r"(?<![.,:;?!'’…)\]])"
 )
+# The last word of a sentence that has no space after it, as in `yesterday.He`.
+_GLUED_SENTENCE = r"(?<!\S)\p{Ll}{2,40}+(?=[.?!]\p{Lu}\p{Ll}++(?:[,.?!]?\s|[.?!]?\Z))"
 _WORD_OR_NOTE = regex.compile(
     rf"(?P<note>{NOTE}|[0-9#*]\ufe0f?\u20e3|\p{{Extended_Pictographic}}\ufe0f)"
     rf"|(?P<url>{_URL}|{_PLACEHOLDER})"
     rf"|(?P<han>{HAN}{_EXTEND}*+)"
+    rf"|(?P<glued>{_GLUED_SENTENCE})"
     rf"|(?:[@#]|(?<!\S)(?:[\-−.](?=\d)|\*?\.(?=[a-z])|[~.]{{0,2}}/|::|--(?=[a-z])))?{_RUN}"
     rf"(?:(?:(?!\.\.|--|{NOTE}){_INNER}{{1,3}}+|{_JOINT}){_RUN})*+"
     r"(?:(?<=[A-Za-z])#)?",
@@ -78,6 +83,18 @@ _BLANK_LINE = regex.compile(r"(?>\r\n|[\r\n])[^\S\r\n]*+[\r\n]|\u2029")
 _DASH = regex.compile(r"[—–―─]|--|(?<=\s)-(?=\s)|^-(?=\s)")
 _WIDE = regex.compile(r"[\p{Script=Han}\u3000-\u30ff\uff00-\uff60“”]")
 _CLOSING_MARK = regex.compile(r"[,.?!:;،؟؛]+(?!\S)|[，。？！：；、]")
+_MIXED = regex.compile(r"(?=.*\d).*[\p{Ll}\p{Lu}]")
+# `q3`, `mp3`, `b2b`, `4k`, `1990s`, `covid-19`, `gpt-4o` and `10-year-old`.
+_NUMBERED_NAME = regex.compile(
+    r"(?:\p{L}{1,3}\d\d?|\p{L}\d\p{L}|\d{1,4}\p{L}{1,2}|\p{L}++-[1-9]\d?\p{L}?|\d{1,4}(?=[\-'’]))"
+    r"(?:[\-'’]\p{L}++)*+"
+)
+_NO_VOWEL = regex.compile(r"[b-df-hj-np-tv-xz]+|[бвгджзклмнпрстфхцчшщ]+")
+_LONGEST_ABBREVIATION, _LONGEST_ABBREVIATION_BEFORE_CAPITAL = 7, 4
+_LETTERED = regex.compile(r"(?<!\S)([a-z])\.(?=\s)")
+_LONGEST_LIST_ENTRY = 300
+# Chinese cut into words has a space every two characters or so; pauses are rarer.
+_SHORTEST_MEAN_PHRASE = 3.5
 _ELLIPSIS = regex.compile(r"\.\.|[…⋯]")
 
 
@@ -104,6 +121,20 @@ class TextWord:
     """Last word of a paragraph or a speaker's turn."""
     interrupted: bool = False
     """Protected text, such as a time, stands between its gap and the next word's lead."""
+    before_aside: bool = False
+    """A listener's `mhm` follows it, and the next word is the talker's again."""
+    ends_cue: bool = False
+    has_spoken_mark: bool = False
+    doubtful_dot: bool = False
+    """Its dot may be an abbreviation's. The engine reads it without, and so tells which it is."""
+
+    @property
+    def is_code(self) -> bool:
+        """Whether it mixes letters and digits as a password does, and a name such as `q3` not."""
+        text = self.text
+        return (
+            not text.isalpha() and bool(_MIXED.match(text)) and not _NUMBERED_NAME.fullmatch(text)
+        )
 
     @property
     def tail(self) -> int:
@@ -153,17 +184,58 @@ def split_words(
 def _word_of(match: "regex.Match[str]", language: Language) -> TextWord:
     word = TextWord(match[0], *match.span(), language, han=match.lastgroup == "han")
     if not word.han:
-        word.verbatim = not (word.text.isalpha() or _is_ordinary(word.text))
-        if match.string.startswith(".", word.end) and _owns_dot(word, match.string):
-            word.text, word.end, word.abbreviation = word.text + ".", word.end + 1, True
+        # What looks like two glued sentences may be code, such as `user.Name`.
+        is_glued = match.lastgroup == "glued"
+        word.verbatim = is_glued or not (word.text.isalpha() or _is_ordinary(word.text))
+        if match.string.startswith(".", word.end) and not is_glued:
+            is_marker = _marks_list_entry(word, match.string)
+            if is_marker or _owns_dot(word, match.string):
+                word.text, word.end, word.abbreviation = word.text + ".", word.end + 1, True
+                word.verbatim |= is_marker
     return word
 
 
 def _set_gap(word: TextWord, between: list[str], following: TextWord | None) -> None:
     word.gap, word.interrupted, word.closes = between[0], len(between) > 1, following is None
+    if following and is_glued_to_next(word):
+        following.verbatim = True
     if word.interrupted or word.gap not in ("", " "):
         word.mark = _mark_in_gap(word, following, word.language)
         word.closes = word.closes or any(map(has_blank_line, between))
+    if following and (word.abbreviation or word.gap.startswith(".")) and not word.closes:
+        word.doubtful_dot = _is_doubtful_dot(word, following)
+
+
+def _is_doubtful_dot(word: TextWord, following: TextWord) -> bool:
+    text, first = word.text, following.text[0]
+    if word.abbreviation:
+        # An initial, or the `D.` of a vitamin.
+        return len(text) == 2 and text.isupper() and first.isupper() and not word.mark
+    if not (word.gap[1:].isspace() and text.isalnum() and word.language.has_capitals):
+        return False
+    if first.islower():
+        return len(text) <= _LONGEST_ABBREVIATION
+    # Before a capital or a number most dots are stops, and hiding them all would mislead the model.
+    looks_short = text[0].isupper() or first.isdigit() or _NO_VOWEL.fullmatch(text) is not None
+    is_cased = text.lower() != text.upper()
+    return is_cased and looks_short and len(text) <= _LONGEST_ABBREVIATION_BEFORE_CAPITAL
+
+
+def is_glued_to_next(word: TextWord) -> bool:
+    """Whether only a stop parts it from the next word, as in `yesterday.He`."""
+    return word.verbatim and word.gap in (".", "?", "!") and not word.closes and word.text.isalpha()
+
+
+def is_segmented(words: Sequence[TextWord]) -> bool:
+    """Whether the spaces in Chinese text part its words, and do not stand for pauses."""
+    gaps = [a.gap for a, b in pairwise(words) if a.han and b.han]
+    spaces = sum(gap in (" ", "\u3000") for gap in gaps)
+    return spaces > 1 and len(gaps) < _SHORTEST_MEAN_PHRASE * spaces
+
+
+def index_at(words: Sequence[TextWord], offset: int) -> int:
+    """The index of the first word that starts at this offset or after it."""
+    return bisect_left(words, offset, key=lambda word: word.start)
 
 
 def pairs(words: Sequence[TextWord]) -> Iterator[tuple[TextWord, TextWord | None]]:
@@ -174,7 +246,7 @@ def pairs(words: Sequence[TextWord]) -> Iterator[tuple[TextWord, TextWord | None
 def close_before(words: Sequence[TextWord], offsets: Iterable[int]) -> None:
     """Ends a paragraph at the last word before each offset."""
     for offset in offsets:
-        if index := bisect_left(words, offset, key=lambda word: word.start):
+        if index := index_at(words, offset):
             words[index - 1].closes = True
 
 
@@ -207,7 +279,13 @@ def is_title(word: TextWord, language: Language) -> bool:
     if not word.abbreviation:
         return False
     stem = _folded(word.text[:-1])
-    return stem in language.titles or stem.isdigit() or _REFERENCE.fullmatch(stem) is not None
+    is_list_marker = word.verbatim and len(stem) == 1
+    return (
+        is_list_marker
+        or stem in language.titles
+        or stem.isdigit()
+        or _REFERENCE.fullmatch(stem) is not None
+    )
 
 
 def written_mark(word: TextWord, following: TextWord | None, language: Language) -> Mark:
@@ -220,19 +298,28 @@ def written_mark(word: TextWord, following: TextWord | None, language: Language)
     return Mark.PERIOD if opens and not following.abbreviation else Mark.NONE
 
 
-def paragraphs(words: list[TextWord]) -> list[slice]:
-    stops = [index + 1 for index, word in enumerate(words) if word.closes]
-    if words and not words[-1].closes:
-        stops.append(len(words))
-    return [slice(start, stop) for start, stop in zip([0, *stops], stops, strict=False)]
-
-
 def _is_ordinary(text: str) -> bool:
     return _ORDINARY.fullmatch(text) is not None and not text.startswith("--")
 
 
 def _folded(text: str) -> str:
     return unicodedata.normalize("NFC", text).lower()
+
+
+def _marks_list_entry(word: TextWord, text: str) -> bool:
+    """Whether this is the `b.` of a list that has an `a.` before it, or the `a.` before a `b.`"""
+    if not _LETTERED.match(text, word.start):
+        return False
+    if word.text == "a":
+        return "b" in _LETTERED.findall(text, word.end, word.end + _LONGEST_LIST_ENTRY)
+    before = _LETTERED.findall(text, max(word.start - _LONGEST_LIST_ENTRY, 0), word.start)
+    return chr(ord(word.text) - 1) in before
+
+
+def _may_count_on(word: TextWord, text: str) -> bool:
+    """After a dot on its line, as in `bldg. 2. Use the yard`, a number needs the one before it."""
+    before = text[max(word.start - 4 * _LONGEST_LIST_ENTRY, 0) : word.start]
+    return not before.endswith(". ") or word.text == "1" or f"{int(word.text) - 1}. " in before
 
 
 def _owns_dot(word: TextWord, text: str) -> bool:
@@ -247,7 +334,7 @@ def _owns_dot(word: TextWord, text: str) -> bool:
         return True
     if not _NEXT_ON_LINE.match(text, word.end + 1):
         return False
-    if _LIST_NUMBER.match(text, word.start):
+    if _LIST_NUMBER.match(text, word.start) and _may_count_on(word, text):
         return True
     if language.dotted_ordinals and _ORDINAL.fullmatch(word.text):
         return True

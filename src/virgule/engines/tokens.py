@@ -1,24 +1,24 @@
 """How words become the encoder's tokens, in training and in inference alike."""
 
-import itertools
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import regex
 
-from virgule.core.words import TextWord, without_notes
+from virgule.core.words import TextWord, is_segmented, without_notes
 from virgule.models.config import SpecialTokens
 from virgule.models.pieces import TextEncoder
 
 # The encoder learnt Arabic and Hebrew without their vowel signs.
 _UNREAD = regex.compile(r"[\u064b-\u0652\u0670\u0640\p{Cs}\p{Cf}[\p{Hebrew}&&\p{Mn}]]", regex.V1)
 _NOT_PUNCTUATION = regex.compile(r"[^\p{P}\s]+")
+# Keeps a Chinese token from reaching over a cue's end, and is then dropped. A space there would
+# be read as a pause.
+_CUT = "│"
 _LONGEST_WORD = 48
 _LONGEST_GAP = 6
 _WORDS_PER_BLOCK = 4096
-# Chinese cut into words has a space every two characters or so; pauses are rarer.
-_SHORTEST_MEAN_PHRASE = 3.5
 
 
 @dataclass
@@ -32,25 +32,22 @@ class Tokens:
     """The word ends inside a token, so no mark can be scored after it."""
 
 
-def is_segmented(words: Sequence[TextWord]) -> bool:
-    """Whether the spaces in Chinese text part its words, and do not stand for pauses."""
-    gaps = [a.gap for a, b in itertools.pairwise(words) if a.han and b.han]
-    spaces = sum(gap in (" ", "\u3000") for gap in gaps)
-    return spaces > 1 and len(gaps) < _SHORTEST_MEAN_PHRASE * spaces
-
-
 def tokenize(words: Sequence[TextWord], tokenizer: TextEncoder) -> Tokens:
     tokens = Tokens()
     pauses = not is_segmented(words)
     for block_start in range(0, len(words), _WORDS_PER_BLOCK):
         text, spans = _render(words[block_start : block_start + _WORDS_PER_BLOCK], pauses)
         encoding = tokenizer.encode(text, add_special_tokens=False)
+        ids, offsets = encoding.ids, encoding.offsets
+        if _CUT in text:
+            kept = [n for n, (start, end) in enumerate(offsets) if text[start:end] != _CUT]
+            ids, offsets = [ids[n] for n in kept], [offsets[n] for n in kept]
         # An encoder may drop every character of a text; its words still need a token.
-        offsets = encoding.offsets or [(0, len(text))]
+        offsets = offsets or [(0, len(text))]
         starts = [start for start, _ in offsets]
         ends = [end for _, end in offsets]
         base = len(tokens.ids)
-        tokens.ids += encoding.ids or [0]
+        tokens.ids += ids or [0]
         for start, end in spans:
             last = max(bisect_left(starts, end) - 1, 0)
             tokens.first.append(base + min(bisect_right(ends, start), last))
@@ -81,6 +78,8 @@ def _render(words: Sequence[TextWord], pauses: bool) -> tuple[str, list[tuple[in
     position = 0
     for word, following in zip(words, [*words[1:], None], strict=False):
         text = word.text
+        if word.doubtful_dot:
+            text = text.removesuffix(".")
         if not text.isascii():
             text = _UNREAD.sub("", text) or "_"
         if len(text) > _LONGEST_WORD:
@@ -92,12 +91,14 @@ def _render(words: Sequence[TextWord], pauses: bool) -> tuple[str, list[tuple[in
 
 
 def _render_gap(word: TextWord, following: TextWord | None, pauses: bool) -> str:
-    gap = word.gap
+    gap = " " if word.doubtful_dot else word.gap
     if gap not in ("", " "):
         chunks = _NOT_PUNCTUATION.sub("", without_notes(gap))
         gap = regex.sub(r"\s+", " ", chunks)[:_LONGEST_GAP]
     if following is None:
         return gap.rstrip()
+    if word.han and following.han and word.ends_cue and not gap:
+        return _CUT
     if word.han and following.han:
         return (
             " "

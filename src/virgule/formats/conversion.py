@@ -1,15 +1,26 @@
 """How a user wants an input written, and whether the input suits that."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from virgule.errors import InputError
 from virgule.formats.errors import OptionError
 from virgule.formats.format import Format
 from virgule.formats.plain import CLAUSES, SENTENCES, TEXT
-from virgule.formats.registry import output_format
+from virgule.formats.registry import OUTPUT_FORMATS, output_format
 from virgule.formats.source import InputFile
 from virgule.formats.subtitles.layout import CueLayout
 from virgule.formats.subtitles.reading import Subtitles
+
+_FOREIGN_SUFFIXES = frozenset(
+    f".{suffix}"
+    for kinds in (
+        "doc docx odt rtf pdf epub pages html htm tex xls xlsx ods numbers ppt pptx parquet",
+        "cap eaf mcc rttm scc smi stl sub textgrid yaml yml gz zip mp3 mp4 mkv wav png jpg",
+    )
+    for suffix in kinds.split()
+)
 
 
 @dataclass(frozen=True)
@@ -20,6 +31,16 @@ class Conversion:
     resegment: bool = False
     layout: CueLayout = field(default_factory=CueLayout)
     times: bool = False
+    rename: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for old, new in self.rename.items():
+            if not (
+                isinstance(old, str) and isinstance(new, str) and new.strip() and new.isprintable()
+            ):
+                raise InputError(
+                    f"cannot rename {old!r:.60} to {new!r:.60}: a name is one line of text"
+                )
 
     def target(self, source: InputFile) -> Format:
         return source.format if self.to is None else output_format(self.to)
@@ -27,9 +48,9 @@ class Conversion:
     def is_in_place(self, source: InputFile) -> bool:
         """Whether the output is the input's own file, with its text edited."""
         own = source.format
-        return self.to in (None, own.name) and not self.resegment and own.edits_in_place
+        return self.target(source) is own and not self.resegment and own.edits_in_place
 
-    def check(self, source: InputFile) -> None:
+    def check(self, source: InputFile, changes_words: bool = False) -> None:
         """Needs no model, so that a mistake is told before a long text is restored.
 
         Raises:
@@ -38,6 +59,17 @@ class Conversion:
         name, target = source.name, self.target(source)
         if not source.decoded.text and source.speech is None:
             return  # An empty file has no format to disagree with.
+        if (
+            changes_words
+            and self.is_in_place(source)
+            and source.speech
+            and not source.speech.holds_new_words
+        ):
+            message = (
+                f"{name}: a {target.name} file lists its times apart from its words, so it cannot "
+                "hold other words; convert it to another format"
+            )
+            raise OptionError(message, "to", "json")
         has_limits = self.layout != CueLayout()
         if (self.resegment or has_limits) and not (target.has_cues and target.write):
             message = f"{name}: new cues need an output format such as srt, vtt or ass"
@@ -53,13 +85,37 @@ class Conversion:
             _check_timed(source, keeps_cues)
 
 
+def check_suffix(path: Path) -> None:
+    """Raises `InputError` if a file of this name would be expected to hold what we cannot write."""
+    if path.suffix.lower() in _FOREIGN_SUFFIXES:
+        raise cannot_write(path)
+
+
+def cannot_write(path: Path) -> InputError:
+    suffixes = dict.fromkeys(entry.suffixes[0] for entry in OUTPUT_FORMATS.values())
+    return InputError(
+        f"cannot write {path}: nothing converts to {path.suffix}; use {', '.join(suffixes)}"
+    )
+
+
+def read_renames(pairs: Iterable[str]) -> dict[str, str]:
+    """The names in texts such as `SPEAKER_00=Ana`."""
+    names = {}
+    for pair in pairs:
+        old, sign, new = pair.partition("=")
+        if not (sign and old.strip()):
+            raise InputError(f"cannot rename {pair!r:.60}: write it as OLD=NEW")
+        names[old.strip()] = new.strip()
+    return names
+
+
 def _check_timed(source: InputFile, keeps_cues: bool) -> None:
     speech = source.speech
     if not keeps_cues and not (source.decoded if speech is None else speech).text.strip():
         return
-    if speech is None or not (keeps_cues or speech.timeline):
+    if not (keeps_cues or (source.document() if speech is None else speech).timeline):
         raise InputError(f"{source.name} has no times, which subtitles need")
-    if speech.recordings > 1:
+    if speech is not None and speech.recordings > 1:
         raise InputError(
             f"{source.name} holds {speech.recordings} recordings, and a subtitle file "
             "is for one: split it by recording first"

@@ -2,12 +2,15 @@
 
 from pathlib import PurePath
 
+import regex
+
 from virgule.formats.errors import FormatError, UnknownFormatError
 from virgule.formats.format import Content, Format
 from virgule.formats.plain import TEXT
 from virgule.formats.registry import INPUT_FORMATS
 from virgule.formats.unknown import unknown_structure
 
+_NUMBERED = regex.compile(r"\s*(?!\d+(?:s|st|nd|rd|th)\s)\S*\d")
 _JSON_SUFFIXES = (".json", ".jsonl")
 
 
@@ -30,6 +33,11 @@ def detect_format(content: Content, name: str) -> Format:
     if content.is_json or suffix in _JSON_SUFFIXES:
         keys = [key[:30] for node in content.objects[:1] for key in node][:6]
         raise UnknownFormatError(f"JSON with the keys {', '.join(keys)}" if keys else "empty JSON")
+    for entry in INPUT_FORMATS.values():
+        # Anyone may call a file `text`, so its lines must open with numbered ids too.
+        is_named = entry.file_names and regex.fullmatch(entry.file_names, PurePath(name).name)
+        if is_named and all(_NUMBERED.match(line) for line in content.head_lines):
+            return entry
     if suffix in TEXT.suffixes:
         return TEXT
     return next((entry for entry in INPUT_FORMATS.values() if suffix in entry.suffixes), TEXT)

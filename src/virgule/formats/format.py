@@ -1,6 +1,6 @@
 """What a format is: its record, what its reader is given, and what its writer is given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -71,6 +71,8 @@ class Restored:
     resegment: bool
     layout: "CueLayout"
     times: bool
+    rename: Mapping[str, str]
+    """The plan and the result have the new names already, and the speech has not."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,6 +82,8 @@ class Format:
     name: str
     suffixes: tuple[str, ...]
     """The first is given to output files."""
+    file_names: str = ""
+    """A pattern for the names that such files have by custom, where their suffix says nothing."""
     recognizes: Callable[[Content], bool] = lambda _: False
     """Whether the content shows this format. It never passes for lack of anything better."""
     read: Callable[[Content], Speech] | None = None
@@ -88,5 +92,7 @@ class Format:
     """Converts from any other format."""
     has_cues: bool = False
     """Whether `write` makes subtitles, to which `resegment` and `layout` apply."""
+    has_paragraphs: bool = False
+    """Whether `write` needs paragraphs, also where the user did not ask for them."""
     edits_in_place: bool = True
     """False if a file in this format is written anew, through `write`."""

@@ -60,7 +60,8 @@ class Node(dict[str, Any]):
     def raw_span(self, key: str) -> tuple[int, int]:
         """Where a string stands in the file, between its quotes."""
         self.excerpt(key)
-        return self[key].offset, self[key].offset + len(self[key].raw)
+        value = self.find(key)
+        return value.offset, value.offset + len(value.raw)
 
     def seconds(self, path: str, unit: float = 1.0) -> float | None:
         """None if the time is absent, null or NaN."""
@@ -121,7 +122,7 @@ def escape_like(source: str) -> Callable[[str], str]:
 
 def json_speech(source: str) -> Speech:
     escape = escape_like(source)
-    return Speech(source, lambda new, _: escape(new))
+    return Speech(source, lambda new, _: escape(new), is_json=True)
 
 
 def _parse_values(source: str) -> list[object]:

@@ -1,31 +1,60 @@
 """Plain text, and lines of sentences or clauses."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from virgule.core.edits import Edit, apply_edits
+from virgule.core.spans import overlaps
 from virgule.core.words import needs_space
 from virgule.formats.format import Format, Restored
 from virgule.result import Sentence
 
 
+def speaker_title(name: str) -> str:
+    """A recognizer may give a speaker nothing but a number."""
+    return f"Speaker {name}" if name.isdigit() else " ".join(name.split())
+
+
+def on_one_line(text: str) -> str:
+    joined = ""
+    for line in map(str.strip, text.splitlines()):
+        joined += " " + line if needs_space(joined, line) else line
+    return joined
+
+
 def _write_text(restored: Restored) -> str:
+    result = restored.result
     if restored.times:
-        return _lines(restored.result.sentences, times=True)
-    text = restored.result.text
-    return text + ("\n" if restored.speech is not None and text else "")
+        return _lines(restored, result.sentences)
+    if restored.speech is None:
+        return result.text
+    named = _with_names(restored, result.sentences)
+    text = apply_edits(result.text, (Edit(s.offsets[0], s.offsets[0], name) for s, name in named))
+    return text + "\n" * bool(text)
 
 
-def _lines(sentences: Iterable[Sentence], times: bool) -> str:
-    return "".join(_line(sentence, times) for sentence in sentences)
+def _with_names(
+    restored: Restored, sentences: Iterable[Sentence]
+) -> Iterator[tuple[Sentence, str]]:
+    """Each sentence, with the name to put before it where a speaker takes over."""
+    speaker = None
+    for sentence in sentences:
+        is_new, speaker = sentence.speaker != speaker, sentence.speaker
+        start = sentence.offsets[0]
+        has_head = overlaps(range(start, start + 1), restored.plan.heads)
+        is_named = restored.speech is None or (has_head and str(speaker) in sentence.text)
+        yield sentence, f"{speaker_title(speaker)}: " if is_new and speaker and not is_named else ""
 
 
-def _line(sentence: Sentence, times: bool) -> str:
-    text = ""
-    for line in map(str.strip, sentence.text.splitlines()):
-        text += " " + line if needs_space(text, line) else line
-    if not times:
-        return text + "\n"
+def _lines(restored: Restored, sentences: Iterable[Sentence]) -> str:
+    if restored.times:
+        return "".join(map(_timed_line, sentences))
+    return "".join(f"{name}{on_one_line(s.text)}\n" for s, name in _with_names(restored, sentences))
+
+
+def _timed_line(sentence: Sentence) -> str:
     clock = ("" if time is None else f"{time:.3f}" for time in (sentence.start, sentence.end))
-    return "\t".join([*clock, " ".join((sentence.speaker or "").split()), text]) + "\n"
+    speaker = " ".join((sentence.speaker or "").split())
+    return "\t".join([*clock, speaker, on_one_line(sentence.text).replace("\t", " ")]) + "\n"
 
 
 TEXT = Format(
@@ -34,10 +63,10 @@ TEXT = Format(
 SENTENCES = Format(
     name="sentences",
     suffixes=(".txt",),
-    write=lambda restored: _lines(restored.result.sentences, restored.times),
+    write=lambda restored: _lines(restored, restored.result.sentences),
 )
 CLAUSES = Format(
     name="clauses",
     suffixes=(".txt",),
-    write=lambda restored: _lines(restored.result.clauses, restored.times),
+    write=lambda restored: _lines(restored, restored.result.clauses),
 )

@@ -1,7 +1,7 @@
 """The one list of formats."""
 
 from virgule.errors import InputError
-from virgule.formats import ownjson, plain
+from virgule.formats import finished, ownjson, plain
 from virgule.formats.format import Format
 from virgule.formats.recognizers import (
     aws,
@@ -14,6 +14,7 @@ from virgule.formats.recognizers import (
     services,
     tables,
     toolkits,
+    vendors,
     vosk,
     whisper,
     whispercpp,
@@ -27,6 +28,11 @@ FORMATS = (
     nemo.FORMAT,
     aws.FORMAT,
     deepgram.FORMAT,
+    vendors.WATSON,
+    vendors.SPEECHMATICS,
+    vendors.REV,
+    vendors.GLADIA,
+    vendors.PODCAST,
     google.FORMAT,
     services.AZURE,
     services.ELEVENLABS,
@@ -46,6 +52,8 @@ FORMATS = (
     kaldi.CTM,
     kaldi.TEXT,
     kaldi.TRN,
+    finished.ARTICLE,
+    finished.ROWS,
     plain.TEXT,
     plain.SENTENCES,
     plain.CLAUSES,

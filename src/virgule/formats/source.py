@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
+from virgule.core.document import Document
 from virgule.errors import InputError
 from virgule.formats.detect import detect_format, structure_of_head
 from virgule.formats.encoding import Decoded, byte_order_mark, decode
@@ -13,6 +14,8 @@ from virgule.formats.limits import LARGEST_FILE, LARGEST_PLAIN_TEXT, check_words
 from virgule.formats.plain import TEXT
 from virgule.formats.registry import INPUT_FORMATS, input_format
 from virgule.formats.speech.speech import Speech
+from virgule.formats.text.structure import read_text
+from virgule.formats.unread import lines_of, unread_places
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,12 @@ class InputFile:
     speech: Speech | None
     """None for plain text."""
     notices: tuple[str, ...] = ()
+
+    def document(self, by_line: bool = False) -> Document:
+        if self.speech is not None:
+            return self.speech.document()
+        markdown = True if self.name.lower().endswith((".md", ".markdown")) else None
+        return read_text(self.decoded.text, by_line=by_line, markdown=markdown)
 
 
 def open_path(path: Path, format: str | None = None, encoding: str | None = None) -> InputFile:
@@ -63,6 +72,10 @@ def open_source(
     check_words(text if speech is None else speech.text, name)
     doubts = [] if speech is None else speech.notices
     notices = [f"{name}, line {line_number(text, offset)}: {doubt}" for offset, doubt in doubts]
+    # The other fields of JSON are its user's own data, and only a conversion leaves them out.
+    is_checked = speech is not None and found.edits_in_place and not speech.is_json
+    if speech is not None and is_checked and (places := unread_places(speech)):
+        notices.append(f"{name}, {lines_of(text, places)}: this text is not read as speech")
     if encoding is None and not decoded.encoding.startswith("utf"):
         notices.insert(0, f"{name} is not UTF-8, and was read as {decoded.encoding}")
     return InputFile(name, decoded, found, speech, tuple(notices))

@@ -5,6 +5,7 @@ import csv
 import regex
 
 from virgule.formats.format import Content
+from virgule.formats.text.heads import find_heads
 
 _PYTHON_CALL = r"[A-Z]\w*\(\w+="
 _OPENINGS = {
@@ -37,7 +38,11 @@ _KIND_OF_SUFFIX = {
 }
 _TITLE_ROWS = 3
 _SAMPLE_ROWS = 50
-_FIRST_CELL = regex.compile(r"(?:[\w.\-/]*\d[\w.\-/]*|[\w.\-/]+(?: [\w.\-/]+){0,2})?", regex.ASCII)
+_HEADING = regex.compile(r"[A-Za-z_][\w.\-]*(?: [\w.\-]+)?")
+_KNOWN_HEADING = regex.compile(
+    r"(?i)(?:\w+[_ ])?(?:id|text|path|file|name|sentence|speaker|transcript(?:ion)?|utterance)"
+)
+_NUMERIC = regex.compile(r"[\d.:\-/ ]+")
 
 
 def unknown_structure(content: Content, suffix: str) -> str | None:
@@ -74,13 +79,12 @@ def _has_columns(lines: list[str], delimiter: str) -> bool:
         rows.pop()  # The sample may end inside it.
     if len(rows) < 2 or len(rows[0]) < 2 or any(len(row) != len(rows[0]) for row in rows):
         return False
-    if delimiter == "\t":
-        # An indented paragraph and a speaker's label are prose.
-        return not all(row[0].strip()[-1:] in ("", ":", ".", ")", "-", "•") for row in rows)
-    # Prose puts a space after its commas, or has them in numbers.
     header = rows[0]
-    in_number = delimiter == "," and regex.match(r"\d{3}(?: |$)", header[1]) and len(header) == 2
-    spaced = any(cell.startswith(" ") for cell in header)
-    return bool(
-        _FIRST_CELL.fullmatch(header[0]) and any(header[1:]) and not in_number and not spaced
-    )
+    if all(map(_HEADING.fullmatch, header)) and any(map(_KNOWN_HEADING.fullmatch, header)):
+        return True
+    # A time and a name are the head of a line, and prose may have the same commas in each.
+    pairs = zip(lines, find_heads(lines), strict=True)
+    if any(heads and delimiter not in line[heads[0].end :] for line, heads in pairs):
+        return False
+    has_numbers = any(all(map(_NUMERIC.fullmatch, column)) for column in zip(*rows, strict=True))
+    return len(rows) > 2 and len(header) > 2 and (delimiter in "\t|" or has_numbers) and all(header)

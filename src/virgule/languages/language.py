@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from virgule.languages.signs import MARK_OF_GLYPH, EarlyMark, Mark
+from virgule.languages.spoken import SpokenForms
 
 LATIN_GLYPHS = {
     Mark.COMMA: ",",
@@ -24,6 +25,9 @@ USUAL, WIDESPREAD, RARE = 5.0, 2.0, -3.0
 
 def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
+
+
+SOUNDS_OF_LISTENING = words("mhm mhmm mm mmm hm hmm mm-hm mm-hmm mmhmm uh-huh aha ok okay")
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +89,8 @@ class Language:
     openers: frozenset[str] = frozenset()
     """Common words whose capital, after an abbreviation, shows a new sentence."""
     always_capital: frozenset[str] = frozenset()
+    backchannels: frozenset[str] = SOUNDS_OF_LISTENING
+    """What a listener says without taking the turn."""
     roles: frozenset[str] = frozenset()
     """What transcripts call the people in a conversation."""
     numbered_speaker: str = ""
@@ -97,6 +103,7 @@ class Language:
     """Words that people say twice for emphasis, as in `very very`."""
     doubled: frozenset[str] = frozenset()
     """Words that grammar can put twice in a row, as in `had had`."""
+    spoken: SpokenForms = field(default_factory=SpokenForms)
     line_length: int = 42
     """Characters in a subtitle line."""
 

@@ -3,7 +3,16 @@
 from typing import Any
 
 from virgule.errors import InputError
-from virgule.languages.language import LATIN_GLYPHS, RARE, USUAL, WIDESPREAD, Language, words
+from virgule.languages import speech
+from virgule.languages.language import (
+    LATIN_GLYPHS,
+    RARE,
+    SOUNDS_OF_LISTENING,
+    USUAL,
+    WIDESPREAD,
+    Language,
+    words,
+)
 from virgule.languages.signs import EarlyMark, Mark
 
 _CHINESE_GLYPHS = LATIN_GLYPHS | {
@@ -53,6 +62,8 @@ _ENGLISH = Language(
         "in if what when how why now then well our yes no as for"
     ),
     always_capital=words("i"),
+    backchannels=SOUNDS_OF_LISTENING | words("yeah yes yep right sure uh huh oh"),
+    spoken=speech.ENGLISH,
     prior=USUAL,
     prefixed_names=True,
     endings="s|(?<=[sxz]|[cs]h)es",
@@ -83,6 +94,8 @@ _TURKISH = Language(
     "Turkish",
     dotted_i=True,
     suffix_apostrophe=True,
+    backchannels=SOUNDS_OF_LISTENING | words("evet tamam hı hıhı"),
+    spoken=speech.TURKISH,
     prior=WIDESPREAD,
     foreign_letters="qwx",
     endings=(
@@ -133,6 +146,8 @@ _ROWS = (
         glyphs=_CHINESE_GLYPHS,
         spaced=False,
         line_length=16,
+        backchannels=SOUNDS_OF_LISTENING | words("嗯 对 對 好 是 哦 啊"),
+        spoken=speech.CHINESE,
         prior=USUAL,
         roles=words("客服 客户 用户 主持人 记者"),
         numbered_speaker="说话人|发言人",
@@ -144,6 +159,8 @@ _ROWS = (
         "Han",
         "mr mrs dr vs",
         glyphs=_JAPANESE_GLYPHS,
+        backchannels=SOUNDS_OF_LISTENING | words("う ん は い え"),
+        spoken=speech.JAPANESE,
         has_kana=True,
         numbered_speaker="話者",
         own_readings=dict.fromkeys("、､", Mark.COMMA),
@@ -158,8 +175,10 @@ _ROWS = (
         "د أ",
         glyphs=_ARABIC_GLYPHS,
         casual_letters=("أإآةى", "اااهي"),
+        spoken=speech.ARABIC,
         prior=USUAL,
         roles=words("العميل الموظف"),
+        backchannels=SOUNDS_OF_LISTENING | words("نعم أيوه ايوه تمام آه"),
         lead_ins=r"ملاحظة|.*\b[فو]?(?:قال|قلت|قائل).*",
     ),
     _row("ur", "Urdu", "Arabic", glyphs=_ARABIC_GLYPHS | {Mark.PERIOD: "۔"}),
@@ -168,6 +187,8 @@ _ROWS = (
     _row(
         "es",
         "Spanish",
+        backchannels=SOUNDS_OF_LISTENING | words("sí ajá vale ya claro"),
+        spoken=speech.SPANISH,
         prior=WIDESPREAD,
         roles=words("agente cliente"),
         lead_ins=r"nota|ejemplo|.*\bdijo\b.*",
@@ -179,6 +200,8 @@ _ROWS = (
     _row(
         "fr",
         "French",
+        backchannels=SOUNDS_OF_LISTENING | words("oui ouais d'accord"),
+        spoken=speech.FRENCH,
         prior=WIDESPREAD,
         roles=words("conseiller"),
         numbered_speaker="locuteur",
@@ -194,6 +217,8 @@ _ROWS = (
     _row(
         "it",
         "Italian",
+        backchannels=SOUNDS_OF_LISTENING | words("sì certo"),
+        spoken=speech.ITALIAN,
         prior=WIDESPREAD,
         lead_ins=r".*\bdisse\b.*",
         titles="sig dott prof avv ing",
@@ -216,6 +241,8 @@ _ROWS = (
     _row(
         "pt",
         "Portuguese",
+        backchannels=SOUNDS_OF_LISTENING | words("sim uhum"),
+        spoken=speech.PORTUGUESE,
         prior=WIDESPREAD,
         titles="sr sra dr dra prof",
         abbreviations=words("etc"),
@@ -223,6 +250,8 @@ _ROWS = (
     _row(
         "nl",
         "Dutch",
+        backchannels=SOUNDS_OF_LISTENING | words("ja"),
+        spoken=speech.DUTCH,
         prior=WIDESPREAD,
         clipped=words("s t n"),
         titles="dr prof dhr mevr mr bijv nr",
@@ -231,6 +260,7 @@ _ROWS = (
     _row(
         "pl",
         "Polish",
+        spoken=speech.POLISH,
         prior=WIDESPREAD,
         titles="dr prof np tzw ul św m.in",
         abbreviations=words("r tys itd"),
@@ -239,6 +269,8 @@ _ROWS = (
     _row(
         "de",
         "German",
+        backchannels=SOUNDS_OF_LISTENING | words("ja genau"),
+        spoken=speech.GERMAN,
         prior=WIDESPREAD,
         roles=words("kunde kundin anrufer"),
         numbered_speaker="sprecher",
@@ -251,9 +283,9 @@ _ROWS = (
     ),
     _with_ordinals("cs", "Czech", "dr prof např tzv sv ing"),
     _with_ordinals("sk", "Slovak", "dr prof napr tzv sv ing"),
-    _with_ordinals("da", "Danish", "dr prof ca nr bl.a f.eks"),
-    _with_ordinals("no", "Norwegian", "dr prof ca nr bl.a f.eks"),
-    _with_ordinals("fi", "Finnish", "esim mm"),
+    _with_ordinals("da", "Danish", "dr prof ca nr bl.a f.eks", spoken=speech.DANISH),
+    _with_ordinals("no", "Norwegian", "dr prof ca nr bl.a f.eks", spoken=speech.NORDIC),
+    _with_ordinals("fi", "Finnish", "esim mm", spoken=speech.NORDIC),
     _with_ordinals("et", "Estonian"),
     _with_ordinals("lv", "Latvian"),
     _with_ordinals("hu", "Hungarian", "dr prof pl kb"),
@@ -278,6 +310,8 @@ _ROWS = (
         "ул проф св",
         abbreviations=words("г гг тыс руб др"),
         emphatic=words("очень"),
+        backchannels=SOUNDS_OF_LISTENING | words("да угу ага"),
+        spoken=speech.RUSSIAN,
         prior=USUAL,
         roles=words("оператор клиент"),
         lead_ins=r"внимание|.*\bсказала?\b.*",
@@ -334,12 +368,13 @@ _ROWS = (
     _row("af", "Afrikaans", titles="dr prof", clipped=words("s t n")),
     _row("id", "Indonesian", titles="dr prof", prior=WIDESPREAD, twins=("id", "ms")),
     _row("ms", "Malay", titles="dr prof", twins=("id", "ms")),
+    _row("sv", "Swedish", titles="dr prof", spoken=speech.NORDIC),
     _row("uz", "Uzbek", titles="dr prof", second_script="Cyrillic"),
     _row("vi", "Vietnamese", titles="dr prof", prior=WIDESPREAD),
     *_plain(
         "Latin",
         "gl Galician, ha Hausa, lt Lithuanian, ro Romanian, sq Albanian, su Sundanese, "
-        "sv Swedish, sw Swahili, tl Tagalog",
+        "sw Swahili, tl Tagalog",
         titles="dr prof",
     ),
     *_plain(

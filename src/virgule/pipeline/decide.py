@@ -1,16 +1,19 @@
 """The one way from words to choices and edits, for whole texts and streams alike."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from virgule.cleanup.cleaner import Cleaner
+from virgule.cleanup.terms import written_terms
 from virgule.core.draft import Choice, Draft, Scores, runs
 from virgule.core.editing import edits_for, old_openers
 from virgule.core.edits import Edit
 from virgule.core.labels import CASE_COLUMNS, COLUMNS, MARK_COLUMNS
+from virgule.core.rewrites import Change
 from virgule.core.words import TextWord
 from virgule.engines.engine import Engine, Passage
 from virgule.languages.detect import Stretch, language_notices
@@ -18,9 +21,11 @@ from virgule.languages.language import Language
 from virgule.languages.signs import COARSE_CLASSES, Case, Mark
 from virgule.languages.table import LANGUAGES
 from virgule.pipeline.options import Options
+from virgule.steps.apostrophes import choose_apostrophes
+from virgule.steps.dots import weigh_dots
 from virgule.steps.earlymarks import choose_early_marks
 from virgule.steps.glossary import Glossary
-from virgule.steps.marks import choose_marks
+from virgule.steps.marks import avoid_false_names, choose_marks, join_terms
 from virgule.steps.pauses import LONG_SILENCE, weigh_pauses
 from virgule.steps.punctuated import has_leading_marks, keep_punctuated
 from virgule.steps.quantities import keep_quantities
@@ -31,6 +36,8 @@ from virgule.tools.progress import Progress, no_progress
 
 _COMMAS = list(COARSE_CLASSES[Mark.COMMA])
 _STOPS = [*COARSE_CLASSES[Mark.PERIOD], Mark.QUESTION]
+# A listener mostly waits for the end of a sentence, so the odds of one are multiplied there.
+_STOP_BEFORE_ASIDE = 8.0
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,7 @@ class Context:
     fixed_spaces: Container[int] = ()
     pauses: NDArray[np.float64] | None = None
     """The measured seconds of silence after each word."""
+    caption_starts: Sequence[int] = ()
 
 
 @dataclass(frozen=True)
@@ -67,7 +75,12 @@ class Pipeline:
 
     def __init__(self, engine: Engine, options: Options, density: float = 1.0) -> None:
         self.engine, self.options, self.traits = engine, options, engine.traits
-        self.glossary = Glossary.of(options.glossary)
+        self.glossary = Glossary.of(written_terms(options.glossary))
+        lexicon, decoding = self.traits.lexicon, self.traits.decoding
+        self.cleaner = Cleaner(
+            options.steps, options.dictation, options.glossary, lexicon, decoding
+        )
+        self._finds_repairs = "repairs" in options.steps and "repair" in self.traits.labels
         self._density = options.density or density
 
     def notices(
@@ -75,7 +88,34 @@ class Pipeline:
     ) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """What to tell a user of languages that the engine lacks, and of doubtful ones."""
         trained = self.traits.languages or LANGUAGES
-        return language_notices(text, stretches, trained)
+        untrained, doubts = language_notices(text, stretches, trained)
+        if any(map(str.isalpha, text)):
+            untrained += tuple(self.cleaner.notices(stretch.language for stretch in stretches))
+            if "repairs" in self.options.steps and not self._finds_repairs:
+                untrained += (
+                    "this model has not learnt repairs, so repeats and false starts stay",
+                )
+        return untrained, doubts
+
+    def clean_each(
+        self, texts: Sequence[tuple[str, Sequence[TextWord]]], progress: Progress = no_progress
+    ) -> list[list[Change]]:
+        """The rewrites of each text, given its words. Repairs take a pass of the model."""
+        scores: Sequence[Scores | None] = [None] * len(texts)
+        if self._finds_repairs:
+            scores = self._score([self._prepare(words, Context()) for _, words in texts], progress)
+        pairs = zip(texts, scores, strict=True)
+        return [self.cleaner.changes(*text, own, self._score_open_ended) for text, own in pairs]
+
+    @property
+    def passes(self) -> int:
+        """How many times the model reads a text."""
+        return 1 + self._finds_repairs
+
+    def _score_open_ended(self, words: Sequence[TextWord]) -> Scores:
+        """Scores as if each paragraph might go on."""
+        passages = self._prepare(words, Context()).passages
+        return self.engine.score([replace(each, closes=False) for each in passages], no_progress)
 
     def decide(
         self, words: Sequence[TextWord], context: Context, progress: Progress = no_progress
@@ -117,6 +157,8 @@ class Pipeline:
         pins = self.glossary.find(plain, capitals.tolist())
         draft.unmarked.update(index for index, pin in pins.items() if pin.holds_next)
         keep_quantities(draft)
+        if "mark" in traits.labels:
+            weigh_dots(draft)
         if text.is_reversed or "mark" not in traits.labels:
             draft.unmarked.update(draft.undecided)
         if not traits.writes_capitals:
@@ -124,11 +166,15 @@ class Pipeline:
         elif not replaces:
             keep_punctuated(draft, self._biases, traits.decoding)
 
+        hyphenated, fixed = traits.lexicon.hyphenated, context.fixed_spaces
         choose_marks(
-            draft, self._biases, traits.decoding, context.fixed_spaces, not traits.final_marks
+            draft, self._biases, traits.decoding, hyphenated, fixed, not traits.final_marks
         )
+        join_terms(draft, {index: pin.joint for index, pin in pins.items()}, fixed)
+        avoid_false_names(draft, context.caption_starts)
         end_sentences(draft)
         choose_early_marks(draft)
+        choose_apostrophes(draft, traits.apostrophes, traits.decoding)
         Speller(traits.lexicon, traits.decoding).spell(draft, pins)
         return draft
 
@@ -153,7 +199,7 @@ def _passages(
     if pauses is not None:
         # The words after a long silence must be read as the start of a new sentence.
         for index in start + np.flatnonzero(pauses >= LONG_SILENCE):
-            ends[index] = ends[index] or not words[index].mark
+            ends[index] |= not (words[index].mark or words[index].before_aside)
     for run in runs(range(len(words)), ends.__getitem__):
         if run.stop > start:
             yield Passage(
@@ -169,6 +215,10 @@ def _weigh_context(text: _Unscored, scores: Scores) -> Scores:
     words, context, start = text.plain, text.context, len(text.context.words)
     if text.pauses is not None:
         scores[:, MARK_COLUMNS] = weigh_pauses(scores[:, MARK_COLUMNS], words[start:], text.pauses)
+    if asides := [index for index, word in enumerate(words[start:]) if word.before_aside]:
+        marks = scores[asides, MARK_COLUMNS]
+        marks[:, _STOPS] *= _STOP_BEFORE_ASIDE
+        scores[asides, MARK_COLUMNS] = marks / marks.sum(axis=1, keepdims=True)
     if context.stop_bias != 1 and not words[-1].closes and not words[-1].language.spaced:
         _favour_stops(scores, context.stop_bias)
     return np.vstack([np.zeros((start, COLUMNS), np.float32), scores]) if start else scores

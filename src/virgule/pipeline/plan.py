@@ -1,9 +1,10 @@
 """All that was decided about one document, and the result that follows from it."""
 
+import math
 import warnings
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter
@@ -11,22 +12,20 @@ from operator import attrgetter
 import regex
 
 from virgule.core.document import Document
-from virgule.core.draft import Choice, Draft
+from virgule.core.draft import Choice
 from virgule.core.editing import glyph_for
 from virgule.core.edits import Edit, OffsetMap, apply_edits
-from virgule.core.labels import PARAGRAPH_END
+from virgule.core.rewrites import Rewriting, SpanMap
+from virgule.core.spans import overlaps
 from virgule.core.words import TextWord, without_notes
 from virgule.errors import UntrainedLanguageWarning
-from virgule.languages.detect import main_language
 from virgule.languages.language import Language
 from virgule.languages.signs import JOINS, MARK_OF_GLYPH
-from virgule.pipeline.decide import Context, Pipeline, edits_of
-from virgule.pipeline.split import SplitDocument, split_document
-from virgule.result import Result, Sentence, Word
+from virgule.pipeline.timing import time_of, with_times
+from virgule.result import Result, Rewrite, Sentence, Word
 from virgule.steps.paragraphs import paragraph_breaks
 from virgule.steps.pauses import measured_gaps
 from virgule.steps.punctuated import has_leading_mark
-from virgule.tools.progress import Progress
 
 # Read backwards from a sentence's first word: what stands before it and belongs to it.
 _OPENERS = regex.compile(
@@ -41,7 +40,8 @@ _START = attrgetter("start")
 class Plan:
     """A document with its words, what was chosen for each, and the edits that follow."""
 
-    document: Document
+    rewriting: Rewriting
+    """The input and its changes of words. All else is about the document that they give."""
     language: Language
     """The language of most of the text."""
     words: list[TextWord]
@@ -51,8 +51,42 @@ class Plan:
     """The notices about languages that the model does not know well."""
     doubts: tuple[str, ...] = ()
     """The notices about languages that were detected with little evidence."""
-    breaks: Sequence[int] = ()
+    breaks: Sequence[int] | None = None
     """The indexes of the words that end a new paragraph. `edits` leaves those breaks out."""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """The new names of speakers."""
+
+    @property
+    def document(self) -> Document:
+        return self.rewriting.document
+
+    @property
+    def original(self) -> Document:
+        return self.rewriting.original
+
+    @cached_property
+    def source_edits(self) -> list[Edit]:
+        """The edits that make the input's own text into `text`, with its speakers' old names."""
+        heads = self.document.heads if self.names else ()
+        return self.rewriting.followed_by(
+            [
+                e
+                for e in self.edits
+                if not e.start < e.end or not overlaps(range(e.start, e.end), heads)
+            ]
+        )
+
+    def in_source(self, start: int, stop: int) -> tuple[int, int]:
+        """The span of the input that gave this span of `text`."""
+        return self.rewriting.spans.backward(
+            self.offsets.backward(start), self.offsets.backward(stop)
+        )
+
+    @cached_property
+    def heads(self) -> list[range]:
+        """Where the heads of lines stand in `text`."""
+        spans = SpanMap(self.edits)
+        return [range(*spans.forward(head.start, head.stop)) for head in self.document.heads]
 
     @property
     def source(self) -> str:
@@ -60,7 +94,7 @@ class Plan:
 
     @property
     def notices(self) -> tuple[str, ...]:
-        return (*self.document.notices, *self.untrained, *self.doubts)
+        return (*self.untrained, *self.doubts)
 
     def warn(self) -> None:
         """Gives a Python caller an `UntrainedLanguageWarning` where one is due."""
@@ -80,6 +114,34 @@ class Plan:
     def offsets(self) -> OffsetMap:
         return OffsetMap(self.edits)
 
+    def with_paragraphs(self) -> "Plan":
+        """This plan with its paragraphs chosen, unless they are already."""
+        if self.breaks is not None:
+            return self
+        ends = [choice.ends_sentence for choice in self.choices]
+        odds = [choice.paragraph for choice in self.choices]
+        times = [timing for timing in self.document.times if timing.measured]
+        pauses = measured_gaps(self.words, times) if times else None
+        # A model without the label gives every end the probability 0.
+        return replace(
+            self, breaks=paragraph_breaks(self.words, ends, odds if any(odds) else None, pauses)
+        )
+
+    def renamed(self, names: Mapping[str, str]) -> "Plan":
+        """This plan with other names for its speakers, also where the text has them."""
+        if not names:
+            return self
+        edits = list(self.edits)
+        for head in self.document.heads:
+            old = self.document.speaker_at(head.stop - 1)
+            spelled = r"\s+".join(map(regex.escape, (old or "").split()))
+            found = old in names and regex.search(
+                rf"(?<!\w){spelled}(?!\w)", self.source, pos=head.start, endpos=head.stop
+            )
+            if old and found:
+                edits.append(Edit(*found.span(), names[old]))
+        return replace(self, edits=sorted(edits, key=_START), names=names)
+
     def with_breaks(self) -> "Plan":
         """This plan with a blank line between its new paragraphs, as plain text shows them."""
         if not self.breaks:
@@ -98,20 +160,37 @@ class Plan:
         spans = [self.offsets.forward(word.start, word.end) for word in self.words]
         starts = [*(start for start, _ in spans[1:]), len(self.text)]
         gaps = [range(end, start) for (_, end), start in zip(spans, starts, strict=False)]
-        words = (self._word(index, span, gaps[index]) for index, span in enumerate(spans))
+        places = [(word.start, word.end) for word in self.words]
+        if self.rewriting.changes:
+            places = [self.rewriting.spans.backward(*place) for place in places]
+        words = [self._word(n, spans[n], gaps[n], places[n]) for n in range(len(spans))]
         lasts = [index for index, choice in enumerate(self.choices[:-1]) if choice.ends_sentence]
-        breaks = set(self.breaks)
+        breaks = set(self.breaks or ())
         closing = (n for n, i in enumerate(lasts, 1) if self.words[i].closes or i in breaks)
-        return Result(
+        result = Result(
             self.language.code,
             self.text,
-            tuple(self._sentences(lasts, gaps)),
+            tuple(self._sentences(lasts, gaps, words)),
             tuple(words),
             self.notices,
             (0, *closing),
+            tuple(self._rewrites()),
         )
+        return with_times(result, self.original, places) if self.original.timeline else result
 
-    def _word(self, index: int, span: tuple[int, int], gap: range) -> Word:
+    def _rewrites(self) -> Iterator[Rewrite]:
+        spans, timeline = (
+            SpanMap(self.edits) if self.rewriting.changes else None,
+            self.original.timeline,
+        )
+        for change, place in zip(self.rewriting.changes, self.rewriting.places, strict=True):
+            assert spans is not None
+            old, offsets = change.span, spans.forward(*place)
+            times = time_of(self.original, old.start, old.stop) if timeline else (None, None)
+            original = self.original.text[old.start : old.stop]
+            yield Rewrite(change.kind, original, self.text[slice(*offsets)], offsets, *times)
+
+    def _word(self, index: int, span: tuple[int, int], gap: range, place: tuple[int, int]) -> Word:
         word, choice = self.words[index], self.choices[index]
         following = self.words[index + 1] if index + 1 < len(self.words) else None
         mark = glyph_for(word, following, choice.mark)
@@ -122,17 +201,28 @@ class Plan:
             mark = mark or next((glyph for glyph in written if glyph in readings), "")
             added = added and mark not in word.gap
         confidences = round(choice.confidence, 4), round(choice.case_confidence, 4)
-        original = self.source[word.start : word.end]
+        original = self.original.text[slice(*place)]
         return Word(self.text[slice(*span)], original, span, mark, added, *confidences)
 
-    def _sentences(self, lasts: list[int], gaps: list[range]) -> Iterator[Sentence]:
+    def _sentences(
+        self, lasts: list[int], gaps: list[range], words: list[Word]
+    ) -> Iterator[Sentence]:
         cuts = [0, *(self._sentence_cut(index, gaps[index]) for index in lasts), len(self.text)]
-        for first, (start, stop) in zip([-1, *lasts], pairwise(cuts), strict=True):
+        for (first, last), (start, stop) in zip(
+            pairwise([-1, *lasts, len(words) - 1]), pairwise(cuts), strict=True
+        ):
             piece = self.text[start:stop]
             if text := piece.strip():
                 start += len(piece) - len(piece.lstrip())
                 speaker = self.document.speaker_at(self.words[first + 1].start if self.words else 0)
-                yield Sentence(text, (start, start + len(text)), speaker=speaker)
+                own = words[first + 1 : last + 1]
+                confidence = math.prod(word.confidence * word.case_confidence for word in own)
+                yield Sentence(
+                    text,
+                    (start, start + len(text)),
+                    speaker=speaker and self.names.get(speaker, speaker),
+                    confidence=round(confidence, 4),
+                )
 
     def _sentence_cut(self, index: int, gap: range) -> int:
         """Where in the restored text the sentence that ends with this word gives way."""
@@ -155,32 +245,6 @@ class Plan:
         cut = _cut(rest, following)
         start, stop = len(rest[:cut].rstrip()), len(rest) - len(rest[cut:].lstrip())
         return Edit(edited + start, edited + stop, blank_line)
-
-
-def make_plans(documents: Sequence[Document], pipeline: Pipeline, progress: Progress) -> list[Plan]:
-    """Runs whole documents through the pipeline. None has any effect on another's plan."""
-    splits = [split_document(each, pipeline.options.lang, progress) for each in documents]
-    texts = [(split.words, _context_of(split)) for split in splits]
-    decided = zip(splits, texts, pipeline.decide_each(texts, progress), strict=True)
-    return [_plan(split, context, draft, pipeline) for split, (_, context), draft in decided]
-
-
-def _context_of(split: SplitDocument) -> Context:
-    document = split.document
-    pauses = measured_gaps(split.words, document.times) if document.times else None
-    return Context(fixed_spaces=document.fixed_spaces, pauses=pauses)
-
-
-def _plan(split: SplitDocument, context: Context, draft: Draft, pipeline: Pipeline) -> Plan:
-    words, breaks = split.words, []
-    if pipeline.options.paragraphs:
-        ends = [choice.ends_sentence for choice in draft.choices]
-        is_learnt = "paragraph" in pipeline.traits.labels
-        probabilities = draft.scores[:, PARAGRAPH_END] if is_learnt else None
-        breaks = paragraph_breaks(words, ends, probabilities, context.pauses)
-    language = main_language(split.stretches, len(split.speech))
-    notices = pipeline.notices(split.speech, split.stretches)
-    return Plan(split.document, language, words, draft.choices, edits_of(draft), *notices, breaks)
 
 
 def _cut(gap: str, following: TextWord) -> int:

@@ -94,7 +94,7 @@ def _restore_text(body: TextRequest, restorer: Restorer, job: WorkShare) -> Resp
 def _restore_upload(upload: Upload, restorer: Restorer, job: WorkShare) -> Response:
     transcript = upload.restore(restorer, job.report)
     name, content = upload.write(transcript)
-    headers = _notice_headers(transcript.plan, transcript.notices) | {
+    headers = _notice_headers(transcript.plan, upload.notices(transcript)) | {
         "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, '', errors='replace')}",
         "Virgule-Format": transcript.format,
     }

@@ -47,6 +47,7 @@ class FileRequest(_Options):
     to: OutputFormat | None = None
     format: InputFormat | None = None
     encoding: Annotated[str, Field(max_length=35)] | None = None
+    rename: list[str] = Field([], description="Such as SPEAKER_00=Ana")
     resegment: bool = False
     line_length: Annotated[int, Field(le=200)] | None = None
     lines: Annotated[int, Field(le=10)] = 2

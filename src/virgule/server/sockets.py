@@ -3,6 +3,7 @@
 import asyncio
 import json
 from contextlib import suppress
+from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -52,8 +53,12 @@ class _LiveText:
                 return {"error": str(error)}
         self._has_begun |= bool(message.text)
         stream = self._stream
-        text = stream.feed(message.text) + (stream.flush() if message.flush else "")
+        text, rewrites = stream.feed(message.text), stream.rewrites
+        if message.flush:
+            text, rewrites = text + stream.flush(), rewrites + stream.rewrites
         reply: Reply = {"text": text, "final": message.flush}
+        if rewrites:
+            reply["rewrites"] = list(map(asdict, rewrites))
         if message.partial is not None:
             reply["preview"] = stream.preview(message.partial)
         if notices := [notice for notice in stream.notices if notice not in self._told]:

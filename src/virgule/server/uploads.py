@@ -4,6 +4,7 @@ import io
 from dataclasses import dataclass, fields
 from pathlib import PurePosixPath
 
+from virgule.formats.conversion import Conversion, read_renames
 from virgule.formats.glossaryfile import parse_glossary
 from virgule.formats.registry import output_format
 from virgule.formats.source import open_source
@@ -40,23 +41,30 @@ class Upload:
         path = (self.form.file.filename or "").replace("\\", "/")
         return PurePosixPath(path).name[-_LONGEST_NAME:] or "upload"
 
-    def restore(self, restorer: Restorer, progress: Progress) -> Transcript:
-        """Reads and restores the file."""
+    def restore(
+        self, restorer: Restorer, progress: Progress, checks_output: bool = True
+    ) -> Transcript:
+        """Reads and restores the file. An output that cannot be made is refused first."""
         form = self.form
-        self._layout()  # A bad limit should be refused before the long part.
         options = form.options(term for part in self.glossaries for term in parse_glossary(part))
         source = open_source(io.BytesIO(self.content), self.name, form.format, form.encoding)
+        self._conversion().check(source, options.changes_words and checks_output)
         return Transcript(source, restorer, options, progress)
 
     def write(self, transcript: Transcript) -> tuple[str, bytes]:
         """The name and the bytes of the file that the form asks for."""
         name, to = self.name, self.form.to
-        content = transcript.encoded(to, resegment=self.form.resegment, layout=self._layout())
+        content = transcript.encoded(**vars(self._conversion()))
         suffix = PurePosixPath(name).suffix
         if to and (to != transcript.format or not suffix):
             name = name.removesuffix(suffix) + output_format(to).suffixes[0]
         return name, content
 
-    def _layout(self) -> CueLayout:
-        limits = {limit.name for limit in fields(CueLayout)}
-        return CueLayout(**self.form.model_dump(include=limits))
+    def notices(self, transcript: Transcript) -> list[str]:
+        """What to tell of the input, and of the file that the form asks for."""
+        return [*transcript.notices, *transcript.losses(self._conversion())]
+
+    def _conversion(self) -> Conversion:
+        form = self.form
+        layout = CueLayout(**form.model_dump(include={limit.name for limit in fields(CueLayout)}))
+        return Conversion(form.to, form.resegment, layout, rename=read_renames(form.rename))

@@ -10,7 +10,7 @@ import regex
 
 from virgule.core.words import TextWord
 from virgule.languages.language import Language
-from virgule.languages.signs import MARK_OF_GLYPH
+from virgule.languages.signs import MARK_OF_GLYPH, Mark
 from virgule.languages.table import LANGUAGES
 
 # Terms and words are compared piece by piece, so that `Coca-Cola` finds `coca cola`, and `eSIM`
@@ -23,6 +23,9 @@ _PIECE = regex.compile(
 )
 _LETTER = regex.compile(r"\P{M}\p{M}*|\p{M}+")
 _APOSTROPHES = ("'", "’", "ʼ")
+_JOINTS = {"-": Mark.HYPHEN} | dict.fromkeys(_APOSTROPHES, Mark.APOSTROPHE)
+# A short one would be another word without it, as `We'll` is.
+_LAST_APOSTROPHE = regex.compile(r"(?=.{6})([^'’ʼ]*\p{L})['’ʼ](\p{L}+)")
 _LONGEST_ENDING = 9
 _SHORTEST_STEM = 2
 # A term with an ending may be another word: `WA` and `was`. The shorter the term and the less
@@ -41,8 +44,10 @@ class Pin:
     """The word in its new case, letter for letter."""
     holds_next: bool = False
     """The term goes on, so no mark may follow."""
+    joint: Mark = Mark.NONE
+    """The hyphen or apostrophe that the term has there."""
     suffix: int = 0
-    """How many letters from the end to add a Turkish apostrophe; 0 for none."""
+    """How many letters from the end to add an apostrophe; 0 for none."""
     free: tuple[int, ...] = ()
     """The letters outside the term, as in `anti-NASA`, whose case is left to the model."""
 
@@ -66,6 +71,8 @@ class _Match(NamedTuple):
     """The index of its first piece."""
     spellings: list[str]
     suffix: int
+    joints: list[Mark]
+    """What the term has after each of its pieces."""
 
 
 class Glossary:
@@ -74,7 +81,14 @@ class Glossary:
     def __init__(self, terms: Sequence[str]) -> None:
         self._terms: dict[tuple[str, ...], list[str]] = {}
         self._beginnings: set[tuple[str, ...]] = set()
+        self._apostrophes: dict[str, int] = {}
+        """For terms as they are typed without their apostrophe, its distance from their end."""
         for term in terms:
+            if bare := _LAST_APOSTROPHE.fullmatch(term):
+                self._apostrophes[bare[1] + bare[2]] = len(bare[2])
+        for term in terms:
+            self._apostrophes.pop(term, None)
+        for term in [*terms, *self._apostrophes]:
             is_plain = term.isascii() and term.replace(" ", "").isalnum()
             key = tuple(term.lower().split() if is_plain else map(_fold, _PIECE.findall(term)))
             self._terms.setdefault(key, []).append(term)
@@ -133,7 +147,10 @@ class Glossary:
                 if spellings and _fits(term, found, words):
                     ends_word = found[-1].start + len(found[-1].text) == len(word.text)
                     suffix = _suffix(term, found[-1].text, ending, language) if ends_word else 0
-                    yield _Match(first, spellings, suffix)
+                    if ends_word and not ending:
+                        suffix = self._apostrophes.get(term, 0)
+                    joints = [_JOINTS.get(gap, Mark.NONE) for gap in _PIECE.split(term)[1:]]
+                    yield _Match(first, spellings, suffix, joints)
 
     def _candidates(
         self, key: tuple[str, ...], language: Language, capital: float
@@ -247,15 +264,16 @@ def _suffix(term: str, piece: str, ending: str, language: Language) -> int:
 
 def _pins(matches: list[_Match], pieces: list[_Piece], words: Sequence[TextWord]) -> dict[int, Pin]:
     pins: dict[int, Pin] = {}
-    for first, spellings, suffix in matches:
+    for first, spellings, suffix, joints in matches:
         found = pieces[first : first + len(spellings)]
-        for piece, spelling in zip(found, spellings, strict=True):
+        for piece, spelling, joint in zip(found, spellings, joints, strict=True):
             text = words[piece.word].text
             pin = pins.get(piece.word) or Pin(text, free=tuple(range(len(text))))
             span = range(piece.start, piece.start + len(spelling))
             pins[piece.word] = Pin(
                 pin.spelling[: span.start] + spelling + pin.spelling[span.stop :],
                 holds_next=piece.word != found[-1].word,
+                joint=joint if piece.word != found[-1].word else Mark.NONE,
                 suffix=suffix if piece is found[-1] else 0,
                 free=tuple(index for index in pin.free if index not in span),
             )

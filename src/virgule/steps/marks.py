@@ -1,6 +1,7 @@
 """Chooses the mark after each word from its scores, within what the text allows."""
 
-from collections.abc import Container, Sequence
+from bisect import bisect_right
+from collections.abc import Container, Mapping, Sequence
 
 import regex
 
@@ -12,6 +13,7 @@ from virgule.languages.signs import COARSE_CLASSES, Mark
 from virgule.steps.sentences import STOPS
 
 _CLASSES = [marks for coarse, marks in COARSE_CLASSES.items() if coarse]
+_LONGEST_NAME = 8
 _BREAKS = regex.compile(r"\s")
 _CLINGS = regex.compile(r"[\-‐‑/\\·・~～]")
 
@@ -20,12 +22,14 @@ def choose_marks(
     draft: Draft,
     biases: Biases,
     decoding: Decoding,
+    hyphenated: Mapping[str, Container[str]],
     fixed_spaces: Container[int] = (),
     ends_paragraphs: bool = True,
 ) -> None:
     """Fills in each choice's mark.
 
     Args:
+        hyphenated: By language, the pairs of words that the spelling joins.
         fixed_spaces: The offsets of spaces that must not become a hyphen or an apostrophe.
         ends_paragraphs: Give a paragraph's last word a stop, however unlikely all stops are.
     """
@@ -38,13 +42,40 @@ def choose_marks(
         choice.probabilities = class_probabilities(row)
         if word.closes and ends_paragraphs:
             choice.mark = max(STOPS, key=row.__getitem__)
-            choice.confidence = row[choice.mark] / (sum(row[stop] for stop in STOPS) or 1.0)
+            choice.confidence = row[choice.mark]
             continue
         join = next((mark for mark, threshold in joins.items() if row[mark] >= threshold), None)
+        if not join and following and row[Mark.HYPHEN] >= decoding.listed_hyphen_threshold:
+            pair = f"{word.text}-{following.text}".lower()
+            join = Mark.HYPHEN if pair in hyphenated.get(word.language.code, ()) else None
         if join and word.end not in fixed_spaces and _can_join(draft.source[index], following):
             choice.mark, choice.confidence = join, row[join]
         else:
             _choose_likeliest(choice, row, biases(word.language))
+
+
+def join_terms(draft: Draft, joints: Mapping[int, Mark], fixed_spaces: Container[int]) -> None:
+    """Sets the hyphens and apostrophes that a glossary's terms have between two words."""
+    for index, joint in joints.items():
+        word = draft.source[index]
+        is_free = index >= draft.start and word.end not in fixed_spaces
+        if joint and is_free and word.gap == " " and not word.interrupted:
+            draft.choices[index].mark = joint
+
+
+def avoid_false_names(draft: Draft, caption_starts: Sequence[int]) -> None:
+    """Turns a new colon into a comma where it would make a caption's first words a name."""
+    for index in draft.undecided if caption_starts else ():
+        word, choice = draft.words[index], draft.choices[index]
+        if choice.mark == Mark.COLON and (line := bisect_right(caption_starts, word.start)):
+            near = draft.words[max(index - _LONGEST_NAME, 0) : index + 1]
+            texts = [
+                each.text for each in near if caption_starts[line - 1] <= each.start <= word.start
+            ]
+            opening = (" " * word.language.spaced).join(texts).lower()
+            leads_in = word.language.lead_ins and regex.fullmatch(word.language.lead_ins, opening)
+            if len(texts) <= _LONGEST_NAME and not leads_in:
+                choice.mark = Mark.COMMA
 
 
 def class_probabilities(row: Sequence[float]) -> tuple[float, ...]:

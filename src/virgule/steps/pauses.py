@@ -13,8 +13,11 @@ from virgule.core.document import Timing
 from virgule.core.words import TextWord
 from virgule.languages.signs import JOINS, SENTENCE_ENDS, Mark
 
+# These were chosen on the dev split of speech with word times.
 _BLOCK_WORDS = 750
 _BUCKET_EDGES = np.array([0.04, 0.2, 0.45, 0.9])
+# Puts the end of a cue into a bucket apart from the words inside it, even with no silence.
+_LEAST_GAP_OF_CUES = 0.2
 _ROUNDS = 3
 _EVIDENCE_POWER = 0.7
 _SMOOTHING_WORDS = 15.0
@@ -31,20 +34,28 @@ _END_AFTER_LONG_SILENCE = 0.9
 
 
 def measured_gaps(words: Sequence[TextWord], times: Sequence[Timing]) -> NDArray[np.float64]:
-    """The seconds of silence after each word; NaN unless a recognizer timed both neighbours."""
+    """The seconds of silence after each word; NaN unless both neighbours are in timed spans.
+
+    Where no word has times of its own, the spans are cues, whose end counts as a short silence.
+    """
     gaps = np.full(len(words), np.nan)
-    measured = [timing for timing in times if timing.measured and timing.span]
-    if not measured or len(words) < 2:
+    spans = [timing for timing in times if timing.measured and timing.span]
+    are_cues = not spans
+    spans = spans or [timing for timing in times if timing.span]
+    if not spans or len(words) < 2:
         return gaps
-    firsts = np.array([timing.span.start for timing in measured])
-    stops = np.array([timing.span.stop for timing in measured])
-    starts, ends = np.array([(t.start, t.end) for t in measured], dtype=np.float64).T
+    firsts = np.array([timing.span.start for timing in spans])
+    stops = np.array([timing.span.stop for timing in spans])
+    starts, ends = np.array([(t.start, t.end) for t in spans], dtype=np.float64).T
     offsets = np.array([word.start for word in words])
     owner = np.searchsorted(firsts, offsets, side="right") - 1
     is_timed = (owner >= 0) & (offsets < stops[owner])
-    # Inside one timed word, such as a Chinese word of two characters, there is no silence.
     with np.errstate(over="ignore", invalid="ignore"):
-        between = np.where(owner[1:] == owner[:-1], 0.0, starts[owner[1:]] - ends[owner[:-1]])
+        between = starts[owner[1:]] - ends[owner[:-1]]
+    if are_cues:
+        between = np.fmax(between, _LEAST_GAP_OF_CUES)
+    # Inside one timed span, such as a Chinese word of two characters, there is no silence.
+    between = np.where(owner[1:] == owner[:-1], 0.0, between)
     gaps[:-1] = np.where(is_timed[1:] & is_timed[:-1], between, np.nan)
     return np.where(np.isfinite(gaps), np.maximum(gaps, 0.0), np.nan)
 
@@ -60,7 +71,9 @@ def weigh_pauses(
     """
     weighed = np.array(marks, dtype=np.float64)
     # Where the text has a mark or a turn ends, the model is not choosing.
-    is_open = np.array([not (word.closes or word.mark) for word in words], dtype=bool)
+    is_open = np.array(
+        [not (word.closes or word.mark or word.before_aside) for word in words], dtype=bool
+    )
     usable = np.flatnonzero(is_open & ~np.isnan(gaps))
     if not len(usable):
         return weighed

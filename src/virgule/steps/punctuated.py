@@ -31,7 +31,7 @@ def keep_punctuated(draft: Draft, biases: Biases, decoding: Decoding) -> None:
     has_marks = any(word.mark for word in words)
     if not has_marks and not any(word.closes and word.abbreviation for word in words):
         return
-    sentences = list(runs(range(len(words)), lambda i: already_ends(words[i], draft.following(i))))
+    sentences = list(runs(range(len(words)), lambda i: already_ends(draft, i)))
     for sentence, after in zip(sentences, [*sentences[1:], None], strict=True):
         if not (_is_punctuated(draft, sentence) or (after and _is_heading(draft, sentence, after))):
             continue

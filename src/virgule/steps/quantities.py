@@ -40,9 +40,17 @@ def keep_quantities(draft: Draft) -> None:
             draft.unchanged.add(index + 1)
         elif _NUMBER_PARTS.fullmatch(f"{word.text} {following.text}"):
             draft.unmarked.add(index)
+    for paragraph in runs(range(len(words)), lambda i: words[i].closes):
+        if all(_is_value(words[index]) for index in paragraph):
+            draft.unmarked.update(paragraph)
     for run in runs(range(len(words)), lambda i: not _groups(words[i], draft.following(i))):
         if len(run) > 1 and _is_one_number([words[index].text for index in run]):
             draft.unmarked.update(run[:-1])
+
+
+def _is_value(word: TextWord) -> bool:
+    """An address, a number or a code. Where it stands alone, a stop would seem part of it."""
+    return word.verbatim or word.is_code or not any(map(str.isalpha, word.text))
 
 
 def _is_symbol(word: TextWord) -> bool:
@@ -58,7 +66,7 @@ def _groups(word: TextWord, following: TextWord | None) -> bool:
 
 def _is_one_number(groups: list[str]) -> bool:
     """Such as a telephone or card number, and unlike `2019 2020` or `in 1990 250 people`."""
-    if groups[0].startswith(("+", "0")):
+    if groups[0].startswith(("+", "0")) or (len(groups) > 3 and set(map(len, groups)) == {1}):
         return True
     years = [_YEAR.fullmatch(group) for group in groups]
     if all(years) or (len(groups) == 2 and any(years)):

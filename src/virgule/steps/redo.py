@@ -38,16 +38,17 @@ def set_aside_for_redo(
     plain, opens = [], True
     for word, following in pairs(words):
         text = word.text if word.text.isascii() else unicodedata.normalize("NFC", word.text)
-        if shouts and not word.verbatim:
+        is_plain = (shouts or marks) and not (word.verbatim or word.is_code)
+        if shouts and is_plain:
             text = _quiet(text, word, lexicon)
-        elif marks and not word.verbatim and not word.abbreviation and case_of(text) == Case.FIRST:
+        elif is_plain and not word.abbreviation and case_of(text) == Case.FIRST:
             text = lower(text, word.language) if opens or word.language.code in known else text
         opens = word.closes or word.mark in SENTENCE_ENDS
         if marks:
             removals = old_marks(word, following)
             lead = _without(word.lead, old_openers(word), word.start - len(word.lead))
             gap, mark = _without(word.gap, removals, word.end), Mark.NONE if removals else word.mark
-            word = replace(word, text=text, lead=lead, gap=gap, mark=mark)
+            word = replace(word, text=text, lead=lead, gap=gap, mark=mark, doubtful_dot=False)
         plain.append(word if text == word.text else replace(word, text=text))
     return plain
 
@@ -56,7 +57,7 @@ def is_mostly_capitals(words: Sequence[TextWord]) -> bool:
     """Whether the capitals say nothing. Acronyms in Chinese or Arabic text do not count."""
     capitals, others = [], 0
     for word in words:
-        if word.verbatim or not word.text[0].isalpha():
+        if word.verbatim or word.is_code or not word.text[0].isalpha():
             continue
         if word.text.replace("ß", "").isupper() or _SHOUTED_NAME.fullmatch(word.text):
             capitals.append(word.text)

@@ -3,7 +3,8 @@
 import regex
 
 from virgule.core.draft import Draft
-from virgule.core.words import TextWord, is_title, written_mark
+from virgule.core.labels import PARAGRAPH_END
+from virgule.core.words import is_title, written_mark
 from virgule.languages.casing import is_small
 from virgule.languages.signs import SENTENCE_ENDS, Mark
 
@@ -12,40 +13,34 @@ STOPS = (Mark.PERIOD, Mark.QUESTION, Mark.EXCLAMATION)
 _CLOSERS = r"(?:\s?[\"'\p{Pi}\p{Pf}\p{Pe}](?!\w))"
 _QUOTED_STOP = regex.compile(rf"\s?[.?!؟…]++{_CLOSERS}++(?:\s?[—–])?\s*+\Z|[?!]++\s?[—–]")
 _STOP_THEN_COMMA = regex.compile(rf"{_CLOSERS}*+\s?[.?!؟。？！]++{_CLOSERS}*+[,，،、;]")
-_NO_VOWEL = regex.compile(
-    r"(?i)(?![hm]{2,}$)(?:[b-df-hj-np-tv-xz]{1,4}|[бвгджзклмнпрстфхцчшщ]{1,4})"
-)
-_YEARS_WITHOUT_DOT = ("de", "tr")
+# A mark inside these belongs to a title.
+_STOP_IN_TITLE = regex.compile(r"[?!？！]++[》〉](?![.?!。？！])")
 
 
 def end_sentences(draft: Draft) -> None:
     """Fills in whether each word ends its sentence, by an old mark or by a new one."""
     for index in draft.undecided:
         word, following, choice = draft.words[index], draft.following(index), draft.choices[index]
-        choice.ends_sentence = choice.mark in SENTENCE_ENDS or already_ends(word, following)
+        choice.ends_sentence = choice.mark in SENTENCE_ENDS or already_ends(draft, index)
+        choice.paragraph = float(draft.scores[index, PARAGRAPH_END])
         if word.abbreviation and following and not choice.ends_sentence and not choice.mark:
             likely = sum(draft.scores[index, stop] for stop in STOPS) > 0.5
             is_free = not word.mark and not is_title(word, word.language)
             choice.ends_sentence = bool(likely and is_free and following.text[0].isupper())
 
 
-def already_ends(word: TextWord, following: TextWord | None) -> bool:
+def already_ends(draft: Draft, index: int) -> bool:
     """Whether the text itself ends a sentence after this word."""
+    word, following = draft.words[index], draft.following(index)
     if word.closes:
         return True
     if not word.mark:
         return word.abbreviation and bool(written_mark(word, following, word.language))
-    if word.mark not in SENTENCE_ENDS or _STOP_THEN_COMMA.match(word.gap):
+    if word.mark not in SENTENCE_ENDS or draft.choices[index].owns_dot:
+        return False
+    if _STOP_THEN_COMMA.match(word.gap) or _STOP_IN_TITLE.match(word.gap):
         return False
     if following is None or not is_small(following.text):
         return True
-    # As in `"Why?" she asked`, and after an abbreviation that no list has.
-    return not (_QUOTED_STOP.match(word.gap) or (word.gap == ". " and _may_own_dot(word)))
-
-
-def _may_own_dot(word: TextWord) -> bool:
-    """Such as `tzv.`, and a year in `1988. godine`."""
-    if word.text.isdigit():
-        return word.language.dotted_ordinals and word.language.code not in _YEARS_WITHOUT_DOT
-    is_long_enough = len(word.text) > 1 or word.language.code != "en"
-    return is_long_enough and _NO_VOWEL.fullmatch(word.text) is not None
+    # As in `"Why?" she asked`.
+    return not _QUOTED_STOP.match(word.gap)

@@ -34,6 +34,8 @@ _LIKELY = 0.5
 _CAPITAL_AGAIN = 0.03
 # Above this, a word such as iPhone keeps its small letter at a sentence's start.
 _MIXED_AT_START = 0.2
+# A longer word that the lexicon lacks is more often a brand, such as `ChatGPT`.
+_LONGEST_UNKNOWN_ACRONYM = 6
 _ACRONYM_PLURAL = regex.compile(r"([a-z]{2,4})s")
 _PREFIXED_NAME = regex.compile(rf"(?:mc|[od][{APOSTROPHES}])(?=\p{{L}}{{3}})")
 _NUMBER_WITH_ENDING = regex.compile(r"\d+\p{L}{3,}|\d+(?:s|st|nd|rd|th)")
@@ -57,10 +59,19 @@ class Speller:
             elif word.verbatim:
                 if word.language.suffix_apostrophe and is_suffixed_number(word.text):
                     choice.suffix = self._suffix(word, choice, draft.scores[index].tolist())
+            elif word.is_code:
+                self._spell_code(word, choice, draft.scores[index].tolist())
             elif not (word.han or _goes_on_a_word(draft, index)):
                 had_capital = capitals_tell and _had_own_capital(draft, index)
                 row = draft.scores[index].tolist()
+                cut = len(word.text) - choice.suffix
+                if choice.suffix:
+                    # A contraction is spelled as it is with its apostrophe: `I'm`, `l'Europe`.
+                    word = replace(word, text=f"{word.text[:cut]}'{word.text[cut:]}")
+                    choice.spelling = word.text
                 self._spell(word, choice, row, _opening(draft, index), had_capital)
+                if word is not draft.words[index]:
+                    choice.spelling = choice.spelling[:cut] + choice.spelling[cut + 1 :]
             pin = pins.get(index)
             if pin and len(pin.spelling) == len(choice.spelling):
                 choice.spelling, choice.suffix = pin.over(choice.spelling), pin.suffix
@@ -109,6 +120,14 @@ class Speller:
         else:
             choice.case_confidence = cases[Case.LOWER]
 
+    def _spell_code(self, word: TextWord, choice: Choice, row: list[float]) -> None:
+        """A password or a commit keeps its case, unless the lexicon knows it as a name."""
+        choice.spelling = (
+            word.text.islower() and self._known(word.text, word.language)
+        ) or word.text
+        if word.language.suffix_apostrophe and is_suffixed_number(word.text):
+            choice.suffix = self._suffix(word, choice, row)
+
     def _suffix(self, word: TextWord, choice: Choice, row: list[float]) -> int:
         if choice.mark == Mark.APOSTROPHE:
             return 0
@@ -139,7 +158,7 @@ class Speller:
             return "-".join(parts) + ending
         if plural := self._acronym_plural(stem, case):
             return plural + ending
-        if cases[Case.UPPER] > cases[Case.FIRST]:
+        if cases[Case.UPPER] > cases[Case.FIRST] and len(stem) <= _LONGEST_UNKNOWN_ACRONYM:
             return upper(stem, self._letters_of(stem, language)) + ending
         return self._first(text, stem, language)
 

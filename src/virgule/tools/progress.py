@@ -15,6 +15,11 @@ def no_progress(_: float) -> None:
     pass
 
 
+def part_of(progress: Progress, start: float, length: float) -> Progress:
+    """The progress of one part of the work."""
+    return lambda share: progress(start + share * length)
+
+
 @contextmanager
 def progress_bar(description: str) -> Iterator[Progress]:
     """A bar that shows only on a terminal, and only once the work has proved long."""

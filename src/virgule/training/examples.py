@@ -31,6 +31,9 @@ _WINDOWS: dict[Kind, tuple[int, ...]] = {
     "open": (16, 24, 32, 40, 48, 56, 64, 72, 88, 104, 128, 160),
 }
 _WITHOUT_FILLERS = 0.25
+# Of the examples that end in mid-sentence, this share claims that the text ends there, so that the
+# model's probability of a last stop means something.
+_BROKEN_OFF = 0.14
 _PIECE_ENDS = SENTENCE_ENDS | {Mark.SEMICOLON}
 
 
@@ -129,8 +132,9 @@ class Sampler:
             # Tokenized again, since a Chinese token may reach over the end.
             lesson = lesson[: max(whole, 1)]
             tokens = tokenize(lesson.words, self.tokenizer)
-        example = self._example(corpus, lesson, tokens, room, opens, closes)
-        return replace(example, is_bare=not is_altered and _is_bare(lesson))
+        breaks_off = kind == "open" and random.random() < _BROKEN_OFF
+        example = self._example(corpus, lesson, tokens, room, opens, closes or breaks_off)
+        return replace(example, is_bare=not (is_altered or breaks_off) and _is_bare(lesson))
 
     def _passage(
         self, random: Random, corpus: Corpus, tokens: int, varies: bool

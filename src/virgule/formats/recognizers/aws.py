@@ -54,6 +54,8 @@ FORMAT = json_format(
             Level(
                 "audio_segments", "transcript", "start_time", "end_time", speaker="speaker_label"
             ),
+            Level("segments", "alternatives.0.transcript"),
+            Level("segments/alternatives.0.items", "content"),
             Level("transcripts", "transcript"),
         ],
         language=stated_at("language_code"),

@@ -3,12 +3,15 @@
 People's own scripts print the same with other signs, as in `0.00 - 2.75: text`.
 """
 
+from dataclasses import replace
+
 import regex
 
 from virgule.core.lines import split_lines
 from virgule.formats.format import Content, Format
 from virgule.formats.recognizers.pieces import Piece
 from virgule.formats.recognizers.timedlines import CLOCK, clock_seconds, say_recordings
+from virgule.formats.speech.entries import Entry
 from virgule.formats.speech.excerpt import Excerpt
 from virgule.formats.speech.speech import Speech
 
@@ -23,10 +26,13 @@ _LOOSE_SEGMENT = regex.compile(
     rf"(?:{_SPACE}*+(?:--?>|[\-–—→]){_SPACE}*+|,?{_SPACE}++)"
     rf"({_EXACT})s?(?:[\])]:?|:?(?={_SPACE}|$)){_SPACE}?(.*)"
 )
+# The very words of these programs' logs. Any other line may be speech.
 _LOG = regex.compile(
-    r"\s*+(?:Detect(?:ing|ed) language|(?:[a-z]++_\w++|main) *:|.*Warning|warnings\.)"
+    r"\s*+(?:Detect(?:ing|ed) language|(?:whisper|ggml|output|system|read|log)_\w++ *:"
+    r"|main: (?:processing|WARNING|auto-detected)|\S+\.py:\d+: \w*Warning|warnings\.warn\()"
 )
 _LANGUAGE = regex.compile(r"(?i)detected language:? '?(\w+)")
+_TIME_SIGN = regex.compile(r"[:\[(>→]|\ds")
 _TITLE_LINES = 3
 _LOOSE_LINES = 20
 
@@ -44,23 +50,45 @@ def _is_loose(lines: list[str]) -> bool:
     if len(rows) < max(len(lines[:_LOOSE_LINES]), 2):
         return False
     is_spoken = any(character.isalpha() for row in rows for character in row[3])
-    return is_spoken and all(clock_seconds(row[1]) <= clock_seconds(row[2]) for row in rows)
+    times = [clock_seconds(clock) for row in rows for clock in (row[1], row[2])]
+    # A list of prices or of measures has two numbers on each line too.
+    has_signs = all(_TIME_SIGN.search(row[0], endpos=row.start(3)) for row in rows)
+    adjoins = len(rows) > 2 and any(a == b for a, b in zip(times[1::2], times[2::2], strict=False))
+    is_ordered = all(start <= end for start, end in zip(times[::2], times[1::2], strict=True))
+    return is_spoken and is_ordered and (has_signs or adjoins)
 
 
 def _read(content: Content) -> Speech:
     speech = Speech(content.text)
     recordings: list[list[Piece]] = [[]]
     for line in split_lines(content.text):
+        pieces, extent = recordings[-1], range(line.offset, line.end)
         if segment := _SEGMENT.fullmatch(line.text) or _LOOSE_SEGMENT.fullmatch(line.text):
             start, end = clock_seconds(segment[1]), clock_seconds(segment[2])
-            if start == 0 < end and recordings[-1] and recordings[-1][-1].end:
+            if start == 0 < end and pieces and pieces[-1].end:
                 recordings.append([])
             text = Excerpt.literal(segment[3], line.offset + segment.start(3))
             recordings[-1].append(Piece(text, start, end))
-        elif language := _LANGUAGE.search(line.text):
-            speech.language = language[1]
-        elif not (line.blank or _LOG.match(line.text) or speech.notices):
-            speech.notices.append((line.offset, "lines with no times are not read as speech"))
+            end_field = range(line.offset + segment.start(2), line.offset + segment.end(2))
+            speech.entries.append(Entry(extent, (end_field,)))
+        elif _LOG.match(line.text):
+            speech.markup.append(extent)
+            speech.language = (
+                found[1] if (found := _LANGUAGE.search(line.text)) else speech.language
+            )
+        elif pieces and not line.blank:
+            # A terminal or a mail program has broken the segment's line.
+            last, entry = pieces[-1], speech.entries[-1]
+            parts = (
+                [last.excerpt, Excerpt.literal("\n", line.offset - 1)] if last.excerpt.text else []
+            )
+            pieces[-1] = replace(
+                last, excerpt=Excerpt.join([*parts, Excerpt.literal(line.text, line.offset)])
+            )
+            speech.entries[-1] = replace(entry, extent=range(entry.extent.start, line.end))
+        elif not line.blank:
+            pieces.append(Piece(Excerpt.literal(line.text, line.offset), None, None))
+            speech.entries.append(Entry(extent))
     say_recordings(speech, recordings)
     return speech
 

@@ -1,16 +1,40 @@
 """JSON from Deepgram, which keeps `word` bare and puts marks in `punctuated_word`."""
 
+import json
 from bisect import bisect_right
 from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
+from typing import NamedTuple
 
+import regex
+
+from virgule.core.align import fold
 from virgule.core.edits import Edit, apply_edits
-from virgule.formats.format import Content
-from virgule.formats.jsonsource import Node
-from virgule.formats.recognizers.shapes import JsonShape, Level, has, json_format, stated_at
+from virgule.formats.format import HEAD_CHARACTERS, Content, Format
+from virgule.formats.jsonsource import Node, escape_like
+from virgule.formats.recognizers.pieces import Piece
+from virgule.formats.recognizers.shapes import (
+    JSON_SUFFIXES,
+    JsonShape,
+    Level,
+    by_channel,
+    has,
+    stated_at,
+)
 from virgule.formats.speech.speech import Speech
 
 _WORDS = Level("words", "punctuated_word|word", are_words=True)
+_LABEL = regex.compile(r"(?m)^(?:Speaker|Channel) \d+:")
+_EDGE_MARKS = regex.compile(r"^[¿¡]+|\s?(?![%#])\p{P}+$")
+_OPENING_MESSAGES = 5
+
+
+class _Spellings(NamedTuple):
+    """Where a word stands in the file, bare and with its marks. They may be the same place."""
+
+    bare: tuple[int, int]
+    written: tuple[int, int]
 
 
 def _channels(recording: Node) -> dict[str, Node]:
@@ -24,50 +48,98 @@ def _channels(recording: Node) -> dict[str, Node]:
     }
 
 
-_SHAPE = JsonShape(
+def _live_channels(session: Node) -> dict[str, Node]:
+    """A result that is not final is said again by a later one."""
+    results = [
+        result.child("channel.alternatives.0").holding(channel=result.find("channel_index.0") or 0)
+        for result in session.children("replies")
+        if result.get("is_final") is not False and result.find("channel.alternatives.0")
+    ]
+    return by_channel(Node(utterances=results), "channel", "utterances")
+
+
+def _labelled_text(channel: Node) -> list[Piece]:
+    """The copy that has `Speaker 0:` before each paragraph, without those labels."""
+    pieces = []
+    for whole in Level(text="paragraphs.transcript")(channel):
+        edges = [0, *(at for label in _LABEL.finditer(whole.excerpt.text) for at in label.span())]
+        spans = zip_longest(edges[::2], edges[1::2])
+        pieces += [replace(whole, excerpt=whole.excerpt[start:stop]) for start, stop in spans]
+    return pieces
+
+
+_RECORDED = JsonShape(
     test=has("results.channels.0.alternatives"),
     levels=[
         Level(text="transcript", words=[_WORDS]),
         Level("utterances", "transcript", words=[_WORDS]),
-        Level(text="paragraphs.transcript"),
+        _labelled_text,
         Level("paragraphs.paragraphs/sentences"),
     ],
     language=stated_at("language"),
     channels=_channels,
 )
+_LIVE = replace(
+    _RECORDED,
+    test=has("channel.alternatives.0.transcript"),
+    recordings=lambda content: [Node(replies=content.objects)],
+    channels=_live_channels,
+)
+
+
+def _shape_of(content: Content) -> JsonShape | None:
+    # A live session may open with messages of other kinds.
+    first = content.objects[:_OPENING_MESSAGES] if content.is_json else []
+    return next((shape for node in first for shape in (_RECORDED, _LIVE) if shape.test(node)), None)
 
 
 def _read(content: Content) -> Speech:
-    speech = _SHAPE.read(content)
-    bare = [
-        word.raw_span("word")
-        for recording in content.objects
-        for channel in _channels(recording).values()
+    shape = _shape_of(content) or _RECORDED
+    speech = shape.read(content)
+    words = [
+        _Spellings(word.raw_span("word"), word.raw_span("punctuated_word|word"))
+        for recording in shape.recordings(content)
+        for channel in shape.channels(recording).values()
         for part in [channel, *channel["utterances"]]
         for word in part.children("words")
-        if "punctuated_word" not in word and word.get("word") is not None
+        if word.get("word") is not None
     ]
-    speech.finish = partial(_beside_bare_words, content.text, sorted(bare))
+    speech.finish = partial(_in_both_spellings, content.text, sorted(words))
     return speech
 
 
-def _beside_bare_words(source: str, bare: list[tuple[int, int]], edits: list[Edit]) -> list[Edit]:
-    """Moves the edits of each bare word into a new `punctuated_word` after it."""
+def _in_both_spellings(source: str, words: list[_Spellings], edits: list[Edit]) -> list[Edit]:
+    """Gives each word a `punctuated_word`, and changes `word` only if it is now another word."""
     if not edits:
         return edits
-    others: list[Edit] = []
-    own: list[list[Edit]] = [[] for _ in bare]
+    amended: list[Edit] = []
+    own: list[list[Edit]] = [[] for _ in words]
     for start, end, new in edits:
-        index = bisect_right(bare, start, key=lambda span: span[0]) - 1
-        if index >= 0 and end <= bare[index][1]:
-            own[index].append(Edit(start - bare[index][0], end - bare[index][0], new))
+        index = bisect_right(words, start, key=lambda word: word.written[0]) - 1
+        if index >= 0 and end <= words[index].written[1]:
+            base = words[index].written[0]
+            own[index].append(Edit(start - base, end - base, new))
         else:
-            others.append(Edit(start, end, new))
-    added = [
-        Edit(end + 1, end + 1, f', "punctuated_word": "{apply_edits(source[start:end], changes)}"')
-        for (start, end), changes in zip(bare, own, strict=True)
-    ]
-    return sorted([*others, *added], key=lambda edit: edit[:2])
+            amended.append(Edit(start, end, new))
+    for (bare, (start, end)), changes in zip(words, own, strict=True):
+        new = apply_edits(source[start:end], changes)
+        if bare == (start, end):
+            amended.append(Edit(end + 1, end + 1, f', "punctuated_word": "{new}"'))
+        elif changes:
+            amended.append(Edit(start, end, new))
+        if changes and _letters(new) != _letters(source[start:end]):
+            plain = _EDGE_MARKS.sub("", json.loads(f'"{new}"')).lower()
+            amended.append(Edit(*bare, escape_like(source[:HEAD_CHARACTERS])(plain)))
+    return sorted(amended, key=lambda edit: edit[:2])
 
 
-FORMAT = replace(json_format("deepgram", _SHAPE), read=_read)
+def _letters(raw: str) -> str:
+    return "".join(fold(character) for character in json.loads(f'"{raw}"') if character.isalnum())
+
+
+FORMAT = Format(
+    name="deepgram",
+    suffixes=JSON_SUFFIXES,
+    recognizes=lambda content: _shape_of(content) is not None,
+    read=_read,
+)

@@ -1,5 +1,9 @@
 """JSON from Google's Speech-to-Text, versions 1 and 2."""
 
+from dataclasses import replace
+
+from virgule.core.timeline import slow_seconds
+from virgule.formats.format import Content
 from virgule.formats.jsonsource import Node
 from virgule.formats.recognizers.shapes import JsonShape, Level, by_channel, json_format, stated_at
 
@@ -40,7 +44,11 @@ def _levels_of(results: list[Node]) -> Node:
     for result, own in zip(results, lists, strict=True):
         end = result.seconds(_RESULT_END)
         timed = end is not None and not any(word.get("end") for word in own)
-        segments.append(result.holding(start=start, end=end) if timed else result)
+        if timed and end is not None:
+            # Only its end is known, and the time since the last result may be mostly silence.
+            spoken = slow_seconds(len(result.name(_TRANSCRIPT) or ""))
+            result = result.holding(start=max(start, end - spoken), end=end, is_start_guessed=True)
+        segments.append(result)
         start = start if end is None else end
     if repeats:
         return Node(results=segments, all_words=last, words=words)
@@ -54,16 +62,44 @@ def _plain(word: Node) -> Node:
     return word.holding(start=start if end is None else start or 0.0, end=end, speaker=speaker)
 
 
+def _batch_files(content: Content) -> list[Node]:
+    """A batch reply has each file's transcript under its address, and may have it twice."""
+    files = (reply.child("response.results|results") for reply in content.objects)
+    return [file for each in files for file in each.values() if isinstance(file, Node)]
+
+
+def _batch_channels(file: Node) -> dict[str, Node]:
+    first, second = (
+        file.child("transcript"),
+        file.child("inlineResult.transcript|inline_result.transcript"),
+    )
+    again = _channels(second if first else Node())
+    return {
+        name: channel.holding(again=again.get(name))
+        for name, channel in _channels(first or second).items()
+    }
+
+
+def _is_batch(first: Node) -> bool:
+    files = first.child("response.results|results").values()
+    inner = "transcript.results|inlineResult.transcript|inline_result.transcript"
+    return any(isinstance(file, Node) and file.find(inner) is not None for file in files)
+
+
+_REPLY = JsonShape(
+    test=_is_google,
+    levels=[
+        Level("results", _TRANSCRIPT),
+        Level("all_words", "word", are_words=True),
+        Level("words", "word", are_words=True),
+        Level("again.results", _TRANSCRIPT),
+        Level("again.words", "word"),
+    ],
+    language=stated_at("results.0.languageCode|results.0.language_code"),
+    channels=_channels,
+)
 FORMAT = json_format(
     "google",
-    JsonShape(
-        test=_is_google,
-        levels=[
-            Level("results", _TRANSCRIPT),
-            Level("all_words", "word", are_words=True),
-            Level("words", "word", are_words=True),
-        ],
-        language=stated_at("results.0.languageCode|results.0.language_code"),
-        channels=_channels,
-    ),
+    _REPLY,
+    replace(_REPLY, test=_is_batch, recordings=_batch_files, channels=_batch_channels),
 )

@@ -1,14 +1,18 @@
 """The text files of Kaldi and NIST: `text`, TRN, STM and CTM. Only their words are speech."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import islice
 
 import regex
 
+from virgule.core.edits import Edit
 from virgule.core.lines import Line, split_lines
+from virgule.core.spans import containing
 from virgule.formats.errors import FormatError
 from virgule.formats.format import Content, Format
 from virgule.formats.recognizers.pieces import Piece
+from virgule.formats.speech.entries import Entry
 from virgule.formats.speech.excerpt import Excerpt
 from virgule.formats.speech.speech import Speech
 
@@ -25,14 +29,15 @@ _STM_ROW = regex.compile(
 _TEXT_ROW = regex.compile(r"\s*(?P<id>\S+)(?P<text>.*)")
 _TRN_ROW = regex.compile(r"(?P<text>.*)(?<!\S)\((?P<id>[^\s()]+)\)\s*")
 _AUDIO_FILE = regex.compile(r"(?i)\S+\.(?:wav|flac|mp3|m4a|ogg|opus|sph)")
+# An id has a long number, and an underscore or hyphens that are not a date's.
 _UTTERANCE_ID = regex.compile(
-    r"(?=.*\d)(?=.*[A-Za-z_]|.*-.*-|\d{6})\w[\w.\-/]{2,200}(?<=\w)", regex.A
+    r"(?!\d{1,4}-\d\d?-\d{1,4}(?:$|T))(?=.*\d{4})(?:[\w.\-/]*(?:_|-[\w.]+-)[\w.\-/]*|utt.*)|utt\D?\d+",
+    regex.A,
 )
-_SURE_ID = regex.compile(r"(?!\d{4}-\d\d-\d\d)(?=.*\d{4})(?:.*_.*|.*-.*-.*|utt.*)|utt\D?\d+")
-_DIGITS = regex.compile(r"\d+")
 _SILENCE = regex.compile(
     r"(?i)!sil|<(?:eps|sil|/?s)>|\[sil(?:ence)?\]|ignore_time_segment_in_scoring"
 )
+_COMMENT = regex.compile(r";;[^\r\n]*")
 _NOBODY = {None, "NA", "<NA>", "unknown"}
 _SAMPLE_ROWS = 20
 
@@ -47,18 +52,27 @@ def _first_rows(content: Content) -> list[str]:
 
 
 def _is_ctm(content: Content) -> bool:
-    row = _CTM_ROW.fullmatch(next(iter(_first_rows(content)), ""))
-    # Whole numbers alone could be a line of prose.
-    return row is not None and not (row["start"] + row["length"]).isdigit()
+    return _are_timed_rows(
+        [_CTM_ROW.fullmatch(text) for text in _first_rows(content)[:3]], "length"
+    )
 
 
 def _is_stm(content: Content) -> bool:
-    rows = [_STM_ROW.fullmatch(text) for text in _first_rows(content)[:3]]
-    timed = [row for row in rows if row and _seconds(row["start"]) <= _seconds(row["end"])]
-    fractions = any(not (row["start"] + row["end"]).isdigit() for row in timed)
-    # One line of prose may hold two numbers; a recording's name or a label shows more.
-    named = len(timed) > 1 or any(len(row["channel"]) == 1 for row in timed)
-    return len(timed) == len(rows) and fractions and named
+    return _are_timed_rows([_STM_ROW.fullmatch(text) for text in _first_rows(content)[:3]], "end")
+
+
+def _are_timed_rows(matches: list["regex.Match[str] | None"], last_time: str) -> bool:
+    """A line of prose may hold two numbers, but several do not follow one recording and channel."""
+    rows = [row for row in matches if row]
+    if len(rows) < max(len(matches), 2):
+        return False
+    has_fractions = any(not (row["start"] + row[last_time]).isdigit() for row in rows)
+    is_named = len({row["recording"] for row in rows}) < len(rows) or all(
+        _UTTERANCE_ID.fullmatch(row["recording"]) for row in rows
+    )
+    has_channels = all(len(row["channel"]) == 1 or not row["channel"].isalpha() for row in rows)
+    is_ordered = last_time != "end" or all(_seconds(r["start"]) <= _seconds(r["end"]) for r in rows)
+    return has_fractions and is_named and has_channels and is_ordered
 
 
 def _is_text(content: Content) -> bool:
@@ -71,14 +85,9 @@ def _is_trn(content: Content) -> bool:
 
 
 def _are_ids(ids: list[str]) -> bool:
-    """Whether they name audio files, or each is an id of its own and they are built alike."""
-    if len(ids) > 1 and all(map(_AUDIO_FILE.fullmatch, ids)):
-        return True
-    if not ids or len(set(ids)) < len(ids) or not all(map(_UTTERANCE_ID.fullmatch, ids)):
-        return False
-    patterns = {_DIGITS.sub("0", each) for each in ids}
-    numbered_alike = len(patterns) < len(ids) or (len(ids) > 2 and len(set(map(len, ids))) == 1)
-    return numbered_alike or all(map(_SURE_ID.fullmatch, ids))
+    """Whether they name audio files, or each is an id of its own."""
+    kinds = (_AUDIO_FILE, _UTTERANCE_ID)
+    return len(set(ids)) == len(ids) > 1 and any(all(map(kind.fullmatch, ids)) for kind in kinds)
 
 
 def _read_text(content: Content) -> Speech:
@@ -91,7 +100,7 @@ def _read_trn(content: Content) -> Speech:
 
 def _say_utterances(content: Content, pattern: "regex.Pattern[str]", expected: str) -> Speech:
     speech = Speech(content.text)
-    rows = list(_matches(content, pattern, expected))
+    rows = list(_matches(speech, pattern, expected))
     speech.recordings = len(rows)
     for _, text in rows:
         speech.new_record()
@@ -101,31 +110,64 @@ def _say_utterances(content: Content, pattern: "regex.Pattern[str]", expected: s
 
 def _read_stm(content: Content) -> Speech:
     expected = "recording, channel, speaker, start, end and words, with the times in seconds"
-    rows = _matches(content, _STM_ROW, expected)
+    speech = Speech(content.text)
+    rows = _matches(speech, _STM_ROW, expected)
     return _say_tracks(
-        Speech(content.text),
+        speech,
         ((row, Piece(text, _seconds(row["start"]), _seconds(row["end"]))) for row, text in rows),
     )
 
 
 def _read_ctm(content: Content) -> Speech:
     expected = "recording, channel, start, duration and word, with the times in seconds"
-    words = []
-    for row, text in _matches(content, _CTM_ROW, expected):
+    # The space that French puts before some marks would begin another column.
+    speech, words = Speech(content.text, lambda new, _: new.replace("\u00a0", "")), []
+    for row, text in _matches(speech, _CTM_ROW, expected):
         start = _seconds(row["start"])
         words.append((row, Piece(text, start, start + _seconds(row["length"]), is_word=True)))
-    # The space that French puts before some marks would begin another column.
-    return _say_tracks(Speech(content.text, lambda new, _: "".join(new.split())), words)
+    speech.finish = partial(_one_word_a_row, speech)
+    return _say_tracks(speech, words)
+
+
+def _one_word_a_row(speech: Speech, edits: list[Edit]) -> list[Edit]:
+    """A word that becomes two gets a second row, with the same times."""
+    source, rows = speech.source, [entry.extent for entry in speech.entries]
+    amended = []
+    for edit in edits:
+        span = containing(rows, edit.start - 1) if " " in edit.text else None
+        if span and (row := _CTM_ROW.fullmatch(source, span.start, span.stop)):
+            line_end = "\r\n" if source.startswith("\r\n", span.stop) else "\n"
+            between = (
+                source[row.end("text") : span.stop]
+                + line_end
+                + source[span.start : row.start("text")]
+            )
+            edit = edit._replace(text=between.join(edit.text.strip().split(" ")))
+        amended.append(edit)
+    return amended
 
 
 def _matches(
-    content: Content, pattern: "regex.Pattern[str]", expected: str
+    speech: Speech, pattern: "regex.Pattern[str]", expected: str
 ) -> Iterator[tuple["regex.Match[str]", Excerpt]]:
-    for line in _rows(content.text):
-        row = pattern.fullmatch(line.text.rstrip("\x1a"))
+    """Each row with its words. It notes the rows' places in `speech`."""
+    source = speech.source
+    speech.markup += (range(*comment.span()) for comment in _COMMENT.finditer(source))
+    for line in _rows(source):
+        row = pattern.fullmatch(source, line.offset, line.offset + len(line.text.rstrip("\x1a")))
         if row is None:
             raise FormatError(line.offset, f"expected {expected}")
-        yield row, Excerpt.literal(row["text"], line.offset + row.start("text"))
+        spans = {name: range(*row.span(name)) for name, text in row.groupdict().items() if text}
+        ends = (spans["end"],) if "end" in spans else ()
+        lengths = ((spans["start"], spans["length"]),) if "length" in spans else ()
+        speech.entries.append(Entry(range(*row.span()), ends, lengths))
+        if "speaker" in spans:
+            speech.speaker_fields.append((row["speaker"], spans["speaker"], _as_column))
+        yield row, Excerpt.literal(row["text"], row.start("text"))
+
+
+def _as_column(name: str) -> str:
+    return "_".join(name.split())
 
 
 def _say_tracks(speech: Speech, rows: Iterable[tuple["regex.Match[str]", Piece]]) -> Speech:
@@ -140,7 +182,7 @@ def _say_tracks(speech: Speech, rows: Iterable[tuple["regex.Match[str]", Piece]]
     for (_, channel), pieces in tracks.items():
         speech.new_record(channel if len(tracks) > speech.recordings else None)
         for piece, speaker in sorted(pieces, key=lambda pair: pair[0].start or 0.0):
-            speech.set_speaker(speaker)
+            speech.set_speaker(speaker, may_go_on=piece.is_word)
             say = speech.say_word if piece.is_word else speech.say_timed
             say(piece.excerpt, piece.start, piece.end)
     return speech
@@ -153,4 +195,10 @@ def _seconds(field: str) -> float:
 STM = Format(name="stm", suffixes=(".stm",), recognizes=_is_stm, read=_read_stm)
 CTM = Format(name="ctm", suffixes=(".ctm",), recognizes=_is_ctm, read=_read_ctm)
 TRN = Format(name="trn", suffixes=(".trn",), recognizes=_is_trn, read=_read_trn)
-TEXT = Format(name="kaldi", suffixes=(".txt",), recognizes=_is_text, read=_read_text)
+TEXT = Format(
+    name="kaldi",
+    suffixes=(".txt",),
+    file_names=r"text|.*\.trans\.txt",
+    recognizes=_is_text,
+    read=_read_text,
+)

@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from virgule.formats.speech.mirror import Mirror
 from virgule.formats.speech.speech import Speech, TimedCopy, covering
+from virgule.steps.pauses import LONG_SILENCE
 
 # Nobody takes this many seconds for a character, or fewer milliseconds.
 _SLOWEST_PACE = 15
@@ -21,6 +22,7 @@ class Piece(TimedCopy):
     is_word: bool = False
     is_sound: bool = False
     """It names a sound, such as `(laughter)`, and is not speech."""
+    is_start_guessed: bool = False
 
 
 def say_levels(speech: Speech, levels: Sequence[Sequence[Piece]]) -> range:
@@ -37,10 +39,15 @@ def say_levels(speech: Speech, levels: Sequence[Sequence[Piece]]) -> range:
         spoken = _with_words(spoken, timing)
         copies = [level for level in copies if level is not timing]
     span = say_pieces(speech, spoken)
-    for level in copies:
+    mirror_levels(speech, span, copies)
+    return span
+
+
+def mirror_levels(speech: Speech, span: range, levels: Sequence[Sequence[Piece]]) -> None:
+    """Notes that each level, and each level's words, repeat this span of the speech."""
+    for level in levels:
         for items in (level, [word for piece in level for word in piece.words]):
             speech.mirror(span, [item.excerpt for item in items if item.edited])
-    return span
 
 
 def say_pieces(speech: Speech, pieces: Sequence[Piece]) -> range:
@@ -48,13 +55,25 @@ def say_pieces(speech: Speech, pieces: Sequence[Piece]) -> range:
     are_words = all(piece.is_word for piece in pieces)
     continues = continuations(pieces) if are_words else [False] * len(pieces)
     spans = []
+    last_end = None
     for piece, goes_on in zip(pieces, continues, strict=True):
         # A segment names whoever says most of it, which may not be who starts it.
-        speech.set_speaker((piece.words[0].speaker if piece.words else None) or piece.speaker)
+        speakers = [*(word.speaker for word in piece.words[:1]), piece.speaker]
+        speaker = next(filter(None, [*speakers, *(word.speaker for word in piece.words)]), None)
+        is_close = piece.start is None or last_end is None or piece.start - last_end < LONG_SILENCE
+        is_spoken = any(map(str.isalnum, piece.excerpt.text))
+        speech.set_speaker(
+            speaker, may_go_on=goes_on or not is_spoken or (piece.is_word and is_close)
+        )
+        last_end = last_end if piece.end is None else piece.end
         if goes_on:
             speech.attach_next()
         if piece.is_word:
             spans.append(speech.say_word(piece.excerpt, piece.start, piece.end))
+        elif piece.is_start_guessed and (span := speech.say(piece.excerpt)):
+            speech.time_cue(span, piece.start, piece.end, is_start_guessed=True)
+            speech.mirror(span, [word.excerpt for word in piece.words if word.edited])
+            spans.append(span)
         else:
             spans.append(speech.say_segment(piece.excerpt, piece.start, piece.end, piece.words))
         if piece.is_sound:

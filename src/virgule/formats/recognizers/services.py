@@ -99,14 +99,13 @@ ELEVENLABS = json_format(
         levels=[
             Level(
                 "words",
-                speaker="speaker_id",
                 are_words=True,
                 is_sound=lambda item: item.get("type") == "audio_event",
             ),
             whole(),
             Level("words/characters"),
         ],
-        language=stated_at("language_code"),
+        language=stated_at("language_code|languageCode"),
         channels=lambda node: (
             {str(number): each for number, each in enumerate(node.children("transcripts"))}
             or {"": node}

@@ -1,13 +1,13 @@
 """One reader for the JSON of many recognizers, which differ mostly in paths and units."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
 import regex
 
 from virgule.formats.format import Content, Format
 from virgule.formats.jsonsource import Node, json_speech
-from virgule.formats.recognizers.pieces import Piece, say_levels
+from virgule.formats.recognizers.pieces import Piece, mirror_levels, say_levels
 from virgule.formats.speech.speech import Speech
 
 JSON_SUFFIXES = (".json", ".jsonl")
@@ -33,7 +33,7 @@ class Level:
     duration: str = ""
     unit: float = 1.0
     """In seconds."""
-    speaker: str = "speaker"
+    speaker: str = "speaker|speaker_id|speakerId"
     words: Sequence["Level"] = ()
     """Where an item lists its own words. The first list that it has counts."""
     are_words: bool = False
@@ -61,6 +61,7 @@ class Level:
             words=next(filter(None, (level(item) for level in self.words)), ()),
             is_word=self.are_words,
             is_sound=self.is_sound(item),
+            is_start_guessed=item.get("is_start_guessed") is True,
         )
 
 
@@ -81,22 +82,37 @@ class JsonShape:
     recordings: Callable[[Content], list[Node]] = lambda content: content.objects
     channels: Callable[[Node], dict[str, Node]] = lambda recording: {"": recording}
     """Each channel of a recording, by name, as the object in which to find the levels."""
+    holds_new_words: bool = True
+    """False if it has a list of times beside its words, which only their order ties together."""
 
     def read(self, content: Content) -> Speech:
         speech = json_speech(content.text)
+        speech.holds_new_words = self.holds_new_words
         recordings = self.recordings(content)
         speech.recordings = len(recordings) or 1
-        languages = set()
+        languages: set[str | None] = set()
         for recording in recordings:
             channels = self.channels(recording)
-            speech.channels = max(speech.channels, len(channels))
-            # Each channel is read whole, so that a word from the other side breaks no sentence.
+            languages.update(map(self.language, channels.values()))
+            copies: dict[Hashable, list[tuple[str, list[Sequence[Piece]]]]] = {}
             for name, channel in channels.items():
-                languages.add(self.language(channel))
-                speech.new_record(name if len(channels) > 1 else None)
-                say_levels(speech, [level(channel) for level in self.levels])
+                levels = [level(channel) for level in self.levels]
+                copies.setdefault(_sound_of(levels) or name, []).append((name, levels))
+            speech.channels = max(speech.channels, len(copies))
+            # Each channel is read whole, so that a word from the other side breaks no sentence.
+            for (name, levels), *same in copies.values():
+                speech.new_record(name if len(copies) > 1 else None)
+                span = say_levels(speech, levels)
+                mirror_levels(speech, span, [level for _, other in same for level in other])
         speech.language = languages.pop() if len(languages) == 1 else None
         return speech
+
+
+def _sound_of(levels: Sequence[Sequence[Piece]]) -> Hashable:
+    """Equal for channels that have the same words at the same times, as a mono source gives."""
+    pieces = (each for level in levels for piece in level for each in (piece, *piece.words))
+    sound = tuple((each.excerpt.text, each.start) for each in pieces)
+    return sound if any(start is not None for _, start in sound) else None
 
 
 def json_format(name: str, *shapes: JsonShape) -> Format:

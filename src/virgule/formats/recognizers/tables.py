@@ -17,6 +17,7 @@ from virgule.formats.format import Content, Format
 from virgule.formats.recognizers.pieces import Piece, in_seconds
 from virgule.formats.recognizers.shapes import RECORDING_KEY
 from virgule.formats.recognizers.timedlines import CLOCK, clock_seconds, say_recordings
+from virgule.formats.speech.entries import Entry
 from virgule.formats.speech.excerpt import Excerpt
 from virgule.formats.speech.speech import Speech
 
@@ -51,7 +52,7 @@ class _Cell:
 
 
 @dataclass(frozen=True)
-class _Layout:
+class _Columns:
     delimiter: str
     columns: dict[str, int]
     """The place of each column that is read."""
@@ -94,16 +95,21 @@ def _columns(header: list[_Cell]) -> dict[str, int]:
     return found if found.keys() >= {"start", "end", "text"} else {}
 
 
-def _layout(content: Content, delimiters: str) -> _Layout | None:
+def _is_header(row: list[_Cell]) -> bool:
+    # Most rows have a time among their first cells, and are told apart by that at little cost.
+    return not any(_TIME.fullmatch(cell.raw) for cell in row[:4]) and bool(_columns(row))
+
+
+def _layout(content: Content, delimiters: str) -> _Columns | None:
     for delimiter in delimiters:
         for number, row in enumerate(islice(_rows(content.head, delimiter), _TITLE_ROWS + 1), 1):
             if columns := _columns(row):
-                return _Layout(delimiter, columns, number)
+                return _Columns(delimiter, columns, number)
     lines = content.head_lines[:3]
     if "\t" in delimiters and lines and all(map(_UNHEADED_ROW.fullmatch, lines)):
         named = any(line.rstrip("\t").count("\t") > 2 for line in lines)
         columns = {"speaker": 2, "text": 3} if named else {"text": 2}
-        return _Layout("\t", columns | {"start": 0, "end": 1}, 0)
+        return _Columns("\t", columns | {"start": 0, "end": 1}, 0)
     return None
 
 
@@ -115,6 +121,8 @@ def _read(content: Content, delimiters: str) -> Speech:
     width = len(rows[max(layout.first_row - 1, 0)])
     recordings: list[list[Piece]] = []
     recording, texts = None, []
+    speech = Speech(content.text)
+    speech.markup += (_extent(row) for row in rows if _is_header(row))
     for row in rows[layout.first_row :]:
         if row[0].raw.strip() == rows[max(layout.first_row - 1, 0)][0].raw.strip() and _columns(
             row
@@ -130,13 +138,26 @@ def _read(content: Content, delimiters: str) -> Speech:
         times = _time(cells["start"]), _time(cells["end"])
         recordings[-1].append(Piece(cells["text"].excerpt(), *times, speaker.strip("?") or None))
         texts.append(cells["text"])
-    speech = Speech(content.text)
+        speech.entries.append(Entry(_extent(row), (_extent([cells["end"]]),)))
+        if speaker:
+            write = partial(_as_cell, layout.delimiter)
+            speech.speaker_fields.append((speaker, _extent([cells["speaker"]]), write))
     speech.finish = partial(_quoted_where_needed, texts, layout.delimiter)
     say_recordings(speech, map(in_seconds, recordings))
     return speech
 
 
-def _cells(row: list[_Cell], layout: _Layout, width: int) -> dict[str, _Cell]:
+def _extent(cells: list[_Cell]) -> range:
+    first, last = cells[0], cells[-1]
+    return range(first.offset - first.quoted, last.offset + len(last.raw) + last.quoted)
+
+
+def _as_cell(delimiter: str, text: str) -> str:
+    needs_quotes = delimiter != "\t" and not {delimiter, '"'}.isdisjoint(text)
+    return '"{}"'.format(text.replace('"', '""')) if needs_quotes else text
+
+
+def _cells(row: list[_Cell], layout: _Columns, width: int) -> dict[str, _Cell]:
     if any(cell.raw.strip() for cell in row[width:]):
         cause = f"this row has {len(row)} cells, and the first has {width}; quote its text"
         raise FormatError(row[0].offset, cause)

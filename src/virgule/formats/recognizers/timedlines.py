@@ -26,12 +26,12 @@ def say_recordings(speech: Speech, recordings: Iterable[Sequence[Piece]]) -> Non
         captions = CaptionLines(speech, (line.excerpt for line in lines))
         speech.new_record()
         for line, goes_on in zip(lines, continuations(lines), strict=True):
-            speech.set_speaker(line.speaker)
+            speech.set_speaker(line.speaker, may_go_on=are_words or goes_on)
             if goes_on:
                 speech.attach_next()
             if are_words:
                 speech.say_word(line.excerpt, line.start, line.end)
             elif span := captions.pin_start(captions.say(line.excerpt), line.start):
-                speech.timeline.pin(span.stop, line.end)
+                speech.time_cue(span, line.start, line.end)
             if line.excerpt.text.rstrip().endswith(_NEXT_SPEAKER):
                 speech.new_turn()

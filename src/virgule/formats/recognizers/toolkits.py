@@ -42,6 +42,7 @@ TRANSFORMERS = json_format(
 _FUNASR_TOKEN = regex.compile(
     r"<\|[^|]*\|>(*SKIP)(*FAIL)|\p{Han}|[\w--\p{Han}](?:['.\-]?[\w--\p{Han}])*", regex.V1
 )
+_STAMP_IN_STRING = regex.compile(r"\[\s*(\d+)\s*,\s*(\d+)\s*\]")
 _TOKEN_SPACE = regex.compile(r"(?<=\p{Han}) (?=\p{Han})")
 
 
@@ -89,8 +90,30 @@ def _funasr_sentences(node: Node) -> list[Piece]:
     return [piece for item in node.children("sentence_info|items") for piece in _funasr_text(item)]
 
 
+def _funasr_replies(content: Content) -> list[Node]:
+    """The replies of its WebSocket server. With two passes, the second says the first again."""
+    replies = [
+        r for r in content.objects if str(r.get("mode")).endswith("offline")
+    ] or content.objects
+    recordings: dict[str | None, list[Node]] = {}
+    for reply in replies:
+        stamps = reply.get("timestamp")
+        if isinstance(stamps, str):
+            reply = reply.holding(timestamp=[[*pair] for pair in _STAMP_IN_STRING.findall(stamps)])
+        recordings.setdefault(reply.name("wav_name"), []).append(reply)
+    return [Node(replies=own) for own in recordings.values()]
+
+
 FUNASR = json_format(
     "funasr",
+    JsonShape(
+        test=has("mode", "wav_name", "text"),
+        levels=[
+            lambda node: [p for reply in node.children("replies") for p in _funasr_whole(reply)]
+        ],
+        recordings=_funasr_replies,
+        holds_new_words=False,
+    ),
     JsonShape(
         test=lambda first: (
             has("key", "text")(first)
@@ -101,10 +124,12 @@ FUNASR = json_format(
             _funasr_whole,
             lambda node: [word for piece in whole()(node) for word in _funasr_words(node, piece)],
         ],
+        holds_new_words=False,
     ),
     JsonShape(
         test=has("text|sentence", "start", "end", "spk|timestamp.0.0"),
         levels=[_funasr_sentences],
+        holds_new_words=False,
         recordings=bare_lists,
     ),
 )
@@ -155,5 +180,6 @@ SHERPA_ONNX = json_format(
         levels=[_sherpa_results],
         language=lambda recording: (recording.name("results.0.lang") or "").strip("<|>") or None,
         recordings=_sherpa_recordings,
+        holds_new_words=False,
     ),
 )

@@ -1,7 +1,7 @@
 """A second copy of some speech, such as a segment's word list, which must get the same edits."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import regex
 
@@ -38,27 +38,28 @@ class Mirror:
                 spans[number] = range(known.start if known else offset, offset + 1)
         return spans
 
-    def carry(self, edits: Iterable[Edit]) -> Iterator[Edit]:
-        """Edits to the file that do to the copies what `edits` do to the text."""
-        for start, end, new in edits:
-            first, stop = bisect_left(self._offsets, start), bisect_left(self._offsets, end)
-            twins = [twin for twin in self._twins[first:stop] if twin != UNMATCHED]
-            for number, offset in dict.fromkeys(self._places[twin] for twin in twins):
-                copy = self._copies[number]
-                yield Edit(copy.starts[offset], copy.ends[offset], new)
-                new = ""
-            if not new or any(map(str.isalpha, new)):
-                continue
-            if opens_word(self._text, start, end):
-                if self._twins[first] != UNMATCHED:
-                    number, offset = self._places[self._twins[first]]
-                    place = self._copies[number].starts[offset]
-                    yield Edit(place, place, new)
-            elif (twin := self._twin_before(first)) != UNMATCHED:
-                number, offset = self._places[twin]
-                copy, following = self._copies[number], offset + 1
-                space = self._text[start:end]
-                takes_space = space.isspace() and copy.text.startswith(space, following)
+    def carry(self, edit: Edit) -> Iterator[Edit]:
+        """Edits to the file that do to the copies what `edit` does to the text."""
+        start, end, new = edit
+        first, stop = bisect_left(self._offsets, start), bisect_left(self._offsets, end)
+        twins = [twin for twin in self._twins[first:stop] if twin != UNMATCHED]
+        for number, offset in dict.fromkeys(self._places[twin] for twin in twins):
+            copy = self._copies[number]
+            yield Edit(copy.starts[offset], copy.ends[offset], new)
+            new = ""
+        space = self._text[start:end]
+        if not (new or space.isspace()) or any(map(str.isalnum, new)):
+            return
+        if opens_word(self._text, start, end):
+            if self._twins[first] != UNMATCHED:
+                number, offset = self._places[self._twins[first]]
+                place = self._copies[number].starts[offset]
+                yield Edit(place, place, new)
+        elif (twin := self._twin_before(first)) != UNMATCHED:
+            number, offset = self._places[twin]
+            copy, following = self._copies[number], offset + 1
+            takes_space = space.isspace() and copy.text.startswith(space, following)
+            if new or takes_space:
                 yield Edit(copy.ends[offset], copy.ends[following if takes_space else offset], new)
 
     def _twin_before(self, index: int) -> int:

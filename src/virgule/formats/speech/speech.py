@@ -9,19 +9,23 @@ from functools import cached_property
 import regex
 
 from virgule.core.document import Boundary, BoundaryKind, Document, Timing
-from virgule.core.edits import Edit, apply_edits
+from virgule.core.edits import Edit
+from virgule.core.spans import merged
+from virgule.core.timeline import Timeline, likely_end
 from virgule.core.words import needs_space
+from virgule.formats.speech.entries import Entry, FileEdit
 from virgule.formats.speech.excerpt import Excerpt
 from virgule.formats.speech.mirror import Mirror, opens_word
-from virgule.formats.speech.timeline import Timeline
 from virgule.languages.table import find_language
 
 Escape = Callable[[str, str], str]
 """Takes new text and the file's text that it replaces; gives what to write in the file."""
 
+SpeakerField = tuple[str, range, Callable[[str], str]]
+"""A speaker's name, the field of the file that gives it, and how another is written there."""
+
 _CHUNK = regex.compile(r"\S+")
 _NOWHERE = -1
-_SLOW_SECONDS_A_CHARACTER = 0.1
 _RECOGNIZER_TOKEN = regex.compile(r"<\|[^|\s]{0,40}\|>|(?<!\S)(?:![A-Z]{2,12}|\(?%\p{L}+\)?)(?!\S)")
 # Four characters or fewer of a script with no spaces count as one word.
 _ONE_WORD = regex.compile(
@@ -44,8 +48,10 @@ class TimedCopy:
 class Speech:
     """The spoken text of a file. A reader adds each piece with a `say` method, and its times."""
 
-    def __init__(self, source: str, escape: Escape = lambda new, _: new) -> None:
-        self.source, self._escape = source, escape
+    def __init__(
+        self, source: str, escape: Escape = lambda new, _: new, *, is_json: bool = False
+    ) -> None:
+        self.source, self.escape, self.is_json = source, escape, is_json
         self.language: str | None = None
         self.timeline = Timeline()
         self.recordings = 1
@@ -57,6 +63,21 @@ class Speech:
         self.finish: Callable[[list[Edit]], list[Edit]] = lambda edits: edits
         """Amends the edits to the file, for a format in which one edit calls for another."""
         self.speaker: str | None = None
+        self.texts: list[Excerpt] = []
+        """Every place where the file has the speech, or a copy of it."""
+        self.entries: list[Entry] = []
+        """The cues or rows that hold those places. Those of JSON are found when they are needed."""
+        self.markup: list[range] = []
+        """What else the format is known to have, such as its header."""
+        self.holds_new_words = True
+        """False if the file has lists that would no longer fit a text with other words."""
+        self.labels: list[tuple[str, Excerpt]] = []
+        """Each speaker's name that stands in the text, with its place."""
+        self.speaker_fields: list[SpeakerField] = []
+        self._is_named_by_field = False
+        self.heads: list[range] = []
+        self.caption_starts: list[int] = []
+        self._cues: list[Timing] = []
         self._pieces: list[str] = []
         self._starts, self._ends = array("q"), array("q")
         self._boundaries: list[Boundary] = []
@@ -85,36 +106,48 @@ class Speech:
         tokens = (range(*match.span()) for match in _RECOGNIZER_TOKEN.finditer(self.text))
         return Document(
             self.text,
-            protected=_merged([*self._hidden, *tokens]),
+            protected=merged([*self._hidden, *tokens]),
             fixed_spaces=self.fixed_spaces,
             boundaries=self._boundaries,
-            times=self._measured,
+            times=sorted([*self._measured, *self._cues], key=lambda timing: timing.span.start),
+            heads=self.heads,
+            caption_starts=self.caption_starts,
+            timeline=self.timeline,
+            is_one_track=self.is_one_track,
             language_hint=hint.code if hint else None,
         )
 
     def new_turn(self, speaker: str | None = None) -> None:
         self._due, self.speaker = self._due or BoundaryKind.TURN, speaker
+        self._is_named_by_field = False
 
     def new_record(self, speaker: str | None = None) -> None:
         """What is said next is another recording, channel or row."""
         self._due, self.speaker = BoundaryKind.RECORD, speaker
+        self._is_named_by_field = False
 
     def begin_turn(self) -> None:
         """Someone else speaks, and is nameless unless a name was just given."""
         if not self._due:
             self.new_turn()
 
-    def set_speaker(self, speaker: str | None) -> None:
-        if speaker is not None and speaker != self.speaker:
-            self.new_turn(speaker)
+    def set_speaker(self, speaker: str | None, *, may_go_on: bool = False) -> None:
+        """Takes the speaker that a field of the file gives for what is said next.
 
-    def speaker_at(self, offset: int) -> str | None:
-        index = bisect_right(self._boundaries, offset, key=lambda boundary: boundary.offset)
-        return self._boundaries[index - 1].speaker if index else None
+        With none, the speech is nobody's, unless it `may_go_on` with the last speaker's, as a word
+        of a list may. A name in the text holds until the next one.
+        """
+        if speaker is not None:
+            if speaker != self.speaker:
+                self.new_turn(speaker)
+            self._is_named_by_field = True
+        elif self._is_named_by_field and not may_go_on:
+            self.new_turn()
 
     def say(self, excerpt: Excerpt, *, hidden: bool = False, joinable: bool = True) -> range:
         """Adds text, and returns where it now stands. `hidden` text is never edited."""
         start, previous_end = None, 0
+        self.texts.append(excerpt)
         for chunk in _CHUNK.finditer(excerpt.text):
             gap = excerpt[previous_end : chunk.start()]
             if start is None or "\n" in gap.text:
@@ -139,10 +172,18 @@ class Speech:
 
     def say_timed(self, excerpt: Excerpt, start: float | None, end: float | None) -> range:
         span = self.say(excerpt)
-        if span:
-            self.timeline.pin(span.start, start)
-            self.timeline.pin(span.stop, end)
+        self.time_cue(span, start, end)
         return span
+
+    def time_cue(
+        self, span: range, start: float | None, end: float | None, is_start_guessed: bool = False
+    ) -> None:
+        """Notes the times of a cue or a segment whose words have none."""
+        if span:
+            self.timeline.pin(span.start, start, guessed=is_start_guessed)
+            self.timeline.pin(span.stop, end)
+            if (start, end) != (None, None):
+                self._cues.append(Timing(span, start, end, measured=False))
 
     def hide(self, span: range) -> None:
         """Keeps text that was said from being read or edited."""
@@ -176,7 +217,8 @@ class Speech:
                     speakers.append(word.speaker)
         parts = []
         for cut, stop, speaker in zip(cuts, [*cuts[1:], None], speakers, strict=True):
-            self.set_speaker(speaker)
+            if speaker != self.speaker:
+                self.set_speaker(speaker)
             parts.append(self.say(excerpt[cut:stop], joinable=False))
         span = covering(parts)
         if span:
@@ -195,61 +237,61 @@ class Speech:
             own = range(span.start + place.start, span.start + place.stop)
             self._time_item(own, word.excerpt.text, word.start, word.end)
             if word.start is not None and word.end is None:
-                self.timeline.pin(own.stop, _likely_end(word.start, word, following), guessed=True)
+                length, next_start = (
+                    len(word.excerpt.text.strip()),
+                    following.start if following else None,
+                )
+                self.timeline.pin(
+                    own.stop, likely_end(word.start, length, next_start), guessed=True
+                )
 
     def _time_item(self, span: range, text: str, start: float | None, end: float | None) -> None:
         if span and _ONE_WORD.fullmatch(text):
             self.time_word(span, start, end)
-        elif span:
-            self.timeline.pin(span.start, start)
-            self.timeline.pin(span.stop, end)
+        else:
+            self.time_cue(span, start, end)
 
     def mirror(self, span: range, copies: Sequence[Excerpt]) -> None:
         """Notes that the file repeats this span elsewhere."""
         if span and copies:
             self._mirrors.append((span, copies))
+            self.texts += copies
 
-    def rewritten(self, edits: Sequence[Edit]) -> str:
-        """The file with the edits made to its text, at every level, and nothing else changed."""
-        escaped = [
-            Edit(start, end, self._escape(new, self.source[start:end]))
-            for start, end, new in self.source_edits(edits)
-        ]
-        return apply_edits(self.source, self.finish(escaped))
+    def file_offset(self, offset: int) -> int:
+        """Where in the file a character of the text stands; -1 for a space of our own."""
+        return self._starts[offset]
 
-    def source_edits(self, edits: Sequence[Edit]) -> list[Edit]:
-        """Where edits to the text fall in the file, in order. Their text is not yet escaped."""
-        changes = list(self._in_source(edits))
+    def in_file(self, edits: Sequence[FileEdit]) -> list[FileEdit]:
+        """These edits to the text, each moved to every place where the file has that text."""
+        changes = [FileEdit(*moved, e.merge) for e in edits for moved in self._in_source(*e[:3])]
         starts = [edit.start for edit in edits]
         for span, copies in self._mirrors:
-            own = edits[bisect_left(starts, span.start) : bisect_right(starts, span.stop)]
-            moved = [
-                Edit(start - span.start, min(end, span.stop) - span.start, new)
-                for start, end, new in own
+            own = [
+                (Edit(start - span.start, min(end, span.stop) - span.start, new), merge)
+                for start, end, new, merge in edits[
+                    bisect_left(starts, span.start) : bisect_right(starts, span.stop)
+                ]
                 # At its edges a span owns its last word's mark, and not a neighbour's.
                 if (start < span.stop or not self.text[start:end].strip())
                 and (end > span.start or opens_word(self.text, start, end))
             ]
-            if moved:
-                changes += Mirror(self.text[span.start : span.stop], copies).carry(moved)
-        ordered, position = [], 0
-        for start, end, new in sorted(changes, key=lambda edit: edit[:2]):
-            if start >= position:
-                ordered.append(Edit(start, end, new))
-                position = end
-        return ordered
+            if own:
+                mirror = Mirror(self.text[span.start : span.stop], copies)
+                changes += (
+                    FileEdit(*moved, merge) for e, merge in own for moved in mirror.carry(e)
+                )
+        return changes
 
-    def _in_source(self, edits: Sequence[Edit]) -> Iterator[Edit]:
-        for start, end, new in edits:
-            real = [index for index in range(start, end) if self._starts[index] != _NOWHERE]
-            for index in real:
-                yield Edit(self._starts[index], self._ends[index], new)
-                new = ""
-            if new and opens_word(self.text, start, end):
-                yield Edit(self._starts[start], self._starts[start], new)
-            elif new:
-                before = next(i for i in range(start - 1, -1, -1) if self._ends[i] != _NOWHERE)
-                yield Edit(self._ends[before], self._ends[before], new)
+    def _in_source(self, start: int, end: int, new: str) -> Iterator[Edit]:
+        real = [index for index in range(start, end) if self._starts[index] != _NOWHERE]
+        for index in real:
+            yield Edit(self._starts[index], self._ends[index], new)
+            new = ""
+        if new and opens_word(self.text, start, end):
+            yield Edit(self._starts[start], self._starts[start], new)
+        elif new:
+            before = next(i for i in range(start - 1, -1, -1) if self._ends[i] != _NOWHERE)
+            yield Edit(self._ends[before], self._ends[before], new)
 
     def _separate(self, following: str) -> None:
         if self._due:
@@ -282,22 +324,6 @@ def covering(spans: Sequence[range]) -> range:
     """From the first of these spans that holds text to the last."""
     filled = [span for span in spans if span]
     return range(filled[0].start, filled[-1].stop) if filled else range(0)
-
-
-def _merged(spans: Sequence[range]) -> list[range]:
-    merged: list[range] = []
-    for span in sorted(filter(None, spans), key=lambda span: span.start):
-        if merged and span.start < merged[-1].stop:
-            merged[-1] = range(merged[-1].start, max(merged[-1].stop, span.stop))
-        else:
-            merged.append(span)
-    return merged
-
-
-def _likely_end(start: float, word: TimedCopy, following: TimedCopy | None) -> float:
-    """A word that has only a start must not stretch over the silence after it."""
-    end = start + _SLOW_SECONDS_A_CHARACTER * (len(word.excerpt.text.strip()) + 2)
-    return end if following is None or following.start is None else min(end, following.start)
 
 
 def _is_unbroken(excerpt: Excerpt, space: int) -> bool:

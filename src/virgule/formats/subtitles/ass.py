@@ -1,16 +1,28 @@
 """Advanced SubStation Alpha, and the older SSA."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 
 import regex
 
 from virgule.core.lines import Line, split_lines
 from virgule.formats.errors import FormatError
 from virgule.formats.format import Content, Format, Restored
+from virgule.formats.speech.entries import Entry
 from virgule.formats.speech.excerpt import Excerpt
 from virgule.formats.subtitles.clock import CLOCK, clock_seconds
-from virgule.formats.subtitles.cues import STYLE_LETTERS, Cue, CueFile, NewCue, Style, closed
+from virgule.formats.subtitles.colours import VTT_CLASSES, ass_colour, read_ass_colour
+from virgule.formats.subtitles.cues import (
+    BOTTOM,
+    COMMENTS,
+    STYLE_LETTERS,
+    Cue,
+    CueFile,
+    NewCue,
+    Style,
+    closed,
+)
 from virgule.formats.subtitles.markup import WORD_JOINER, apply_overrides
 from virgule.formats.subtitles.reading import Subtitles
 from virgule.formats.subtitles.writing import cues_of
@@ -24,7 +36,9 @@ _CODE = regex.compile(r"\{(?P<block>[^{}]*+)\}|\\(?P<escape>[Nnh{}])")
 _STATE_CODE = regex.compile(
     r"\\(?:(?P<reset>r)(?P<style>[^\\]*)|p(?P<drawing>[0-9]+)|[kK][fo]?(?P<beat>[0-9]{1,6})|[^\\]*)"
 )
-# Typesetters name the styles of signs and songs so.
+# Typesetters name the styles of signs and songs so. A character may be called Ed too, so a cue is
+# taken for one only if it is also placed by hand or timed for karaoke.
+_TYPESET = regex.compile(r"\{[^{}]*\\(?:pos|move|[kK][fo]?\d)")
 _UNSPOKEN_STYLE = regex.compile(
     r"(?i)(?<![a-z])(?:signs?|titles?|notes?|credits?|staff|songs?|lyrics?|karaoke|romaji|op|ed)"
     r"(?![a-z])"
@@ -51,7 +65,8 @@ Format: {_EVENT_FIELDS}
 @dataclass(frozen=True)
 class _NamedStyle:
     style: Style = Style.PLAIN
-    on_top: bool = False
+    place: int = BOTTOM
+    colour: str | None = None
 
 
 def _parse(content: Content) -> CueFile:
@@ -60,8 +75,9 @@ def _parse(content: Content) -> CueFile:
     section, language = "events", None
     fields = {"events": _field_names(_EVENT_FIELDS)}
     styles: dict[str, _NamedStyle] = {}
-    events: list[dict[str, Line]] = []
-    notices: list[tuple[int, str]] = []
+    events: list[tuple[dict[str, Line], range]] = []
+    markup: list[range] = []
+    extras = set()
     for line in split_lines(content.text):
         entry = _ENTRY.match(line.text)
         key, start = (entry[1].lower(), entry.end()) if entry else ("", 0)
@@ -71,20 +87,22 @@ def _parse(content: Content) -> CueFile:
         elif key == "format":
             fields[section] = _field_names(rest.text)
         elif key == "dialogue":
-            events.append(_event_fields(rest, fields["events"]))
+            events.append((_event_fields(rest, fields["events"]), range(line.offset, line.end)))
         elif key == "style" and section in fields:
             values = map(str.strip, rest.text.split(","))
             row = dict(zip(fields[section], values, strict=False))
             styles[row.get("name", "")] = _named_style(row, is_ssa="+" not in section)
         elif key == "language":
             language = rest.text.strip()
-        elif section == "events" and not (key or line.blank or line.text.startswith(";")):
-            notices = notices or [(line.offset, "a line that is no event is passed over")]
-    cues = [_cue(event, styles) for event in events]
+        elif key == "comment" and section == "events":
+            extras.add(COMMENTS)
+        if section != "events" or key or heading or line.text.startswith(";"):
+            markup.append(range(line.offset, line.end))
+    cues = [_cue(event, extent, styles) for event, extent in events]
     if not any(cue.is_spoken for cue in cues):
         for cue in cues:
             cue.is_spoken = True
-    return CueFile(closed(cues), language, notices)
+    return CueFile(closed(cues), language, markup=markup, extras=frozenset(extras))
 
 
 def _recognizes(content: Content) -> bool:
@@ -101,8 +119,12 @@ def _named_style(row: dict[str, str], is_ssa: bool) -> _NamedStyle:
     for name, flag in (("italic", Style.ITALIC), ("underline", Style.UNDERLINE)):
         if row.get(name, "0") != "0":
             style |= flag
-    top_row = ("5", "6", "7") if is_ssa else ("7", "8", "9")
-    return _NamedStyle(style, row.get("alignment") in top_row)
+    key = int(row["alignment"]) if row.get("alignment", "").isdecimal() else BOTTOM
+    # SSA adds 4 for the top and 8 for the middle.
+    place = key + {1: 2, 2: -5}.get((key - 1) // 4, 0) if is_ssa else key
+    colour = read_ass_colour(row.get("primarycolour", ""))
+    is_white = colour == VTT_CLASSES["white"]
+    return _NamedStyle(style, place if 1 <= place <= 9 else BOTTOM, None if is_white else colour)
 
 
 def _event_fields(line: Line, names: list[str]) -> dict[str, Line]:
@@ -126,11 +148,15 @@ def _seconds(field: Line) -> float:
     return clock_seconds(clock.groups())
 
 
-def _cue(event: dict[str, Line], styles: dict[str, _NamedStyle]) -> Cue:
+def _cue(event: dict[str, Line], extent: range, styles: dict[str, _NamedStyle]) -> Cue:
     speaker, name = (event[key].text.strip() if key in event else "" for key in ("name", "style"))
     own = styles.get(name.lstrip("*"), _NamedStyle())
-    cue = Cue(_seconds(event["start"]), _seconds(event["end"]), style=own.style, on_top=own.on_top)
-    cue.speaker, cue.is_spoken = speaker or None, not _UNSPOKEN_STYLE.search(name)
+    cue = Cue(_seconds(event["start"]), _seconds(event["end"]), style=own.style, place=own.place)
+    cue.speaker, cue.colour = speaker or None, own.colour
+    cue.is_spoken = not (_UNSPOKEN_STYLE.search(name) and _TYPESET.search(event["text"].text))
+    cue.entry = Entry(extent, (range(event["end"].offset, event["end"].end),))
+    if speaker:
+        cue.speaker_fields.append((speaker, range(event["name"].offset, event["name"].end), _field))
     text = Excerpt.literal(event["text"].text, event["text"].offset)
     position, is_drawing, clock = 0, False, cue.start
     for match in _CODE.finditer(text.text):
@@ -142,31 +168,47 @@ def _cue(event: dict[str, Line], styles: dict[str, _NamedStyle]) -> Cue:
         elif match["escape"]:
             shown = {"n": " ", "h": "\xa0"}.get(match["escape"], match["escape"])
             cue.add(Excerpt.escaped(shown, start, start + 2))
+        if match["block"] and "\\" not in match["block"]:
+            cue.extras.add(COMMENTS)
         for code in _STATE_CODE.finditer(match["block"] or ""):
             if code["reset"]:
-                cue.style = styles.get(code["style"], own).style
+                reset = styles.get(code["style"], own)
+                cue.style, cue.colour = reset.style, reset.colour
             elif code["drawing"]:
                 is_drawing = code["drawing"] != "0"
+                cue.extras.add("drawings")
             elif code["beat"]:
                 cue.stamp(clock)
                 clock += int(code["beat"]) / 100
             else:
-                apply_overrides(cue, code[0])
+                apply_overrides(cue, code[0], own.colour)
     if not is_drawing:
         cue.add(text[position:])
     return cue
 
 
 def _write(restored: Restored) -> str:
-    return _HEADER + "".join(map(_event, cues_of(restored)))
+    return _HEADER + "".join(_event(part) for cue in cues_of(restored) for part in _by_speaker(cue))
+
+
+def _by_speaker(cue: NewCue) -> Iterator[NewCue]:
+    """An event has one name, so each voice of a cue gets an event of its own."""
+    runs = [(number, run) for number, line in enumerate(cue.lines) for run in line]
+    for _, own in groupby(runs, key=lambda pair: pair[1].speaker):
+        lines = groupby(own, key=lambda pair: pair[0])
+        yield replace(cue, lines=[[run for _, run in line] for _, line in lines])
+
+
+def _field(name: str) -> str:
+    # A comma would end the field.
+    return " ".join(name.split()).replace(",", ";")
 
 
 def _event(cue: NewCue) -> str:
     start = (cue.start + 5) // 10
     end = max((cue.end + 5) // 10, start + 1)
-    # A comma would end the field.
-    speaker = " ".join((cue.lines[0][0].speaker or "").split()).replace(",", ";")
-    text = ("{\\an8}" if cue.on_top else "") + "\\N".join(_lines(cue))
+    speaker = _field(cue.lines[0][0].speaker or "")
+    text = (f"{{\\an{cue.place}}}" if cue.place != BOTTOM else "") + "\\N".join(_lines(cue))
     return f"Dialogue: 0,{_clock(start)},{_clock(end)},Default,{speaker},0,0,0,,{text}\n"
 
 
@@ -184,7 +226,7 @@ def _lines(cue: NewCue) -> Iterator[str]:
             for letter, style in STYLE_LETTERS.items():
                 if style in run.style:
                     text = f"{{\\{letter}1}}{text}{{\\{letter}0}}"
-            line += text
+            line += f"{{\\c{ass_colour(run.colour)}}}{text}{{\\c}}" if run.colour else text
         yield line
 
 

@@ -1,14 +1,21 @@
 """Finds the cues of an SRT or WebVTT file, as people really save them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import regex
 
 from virgule.core.lines import Line, split_lines
 from virgule.formats.errors import FormatError
+from virgule.formats.speech.entries import Entry
 from virgule.formats.subtitles.clock import CLOCK, clock_seconds
+from virgule.formats.text.stamps import are_unpadded
 
-_TIMES = regex.compile(rf"\s*{CLOCK}\s*(?:-{{1,3}}|[–—]) ?>\s*{CLOCK}(?P<settings>\s.*)?")
+_ARROW = r"\s*(?:-{1,3}|[–—]) ?>\s*"
+_TIMES = regex.compile(rf"\s*(?P<start>{CLOCK}){_ARROW}(?P<end>{CLOCK})(?P<settings>\s.*)?")
+# Some podcast tools write WebVTT with nothing but seconds.
+_SECONDS = r"[0-9]{1,6}\.[0-9]{1,3}"
+_BARE_TIMES = regex.compile(rf"\s*(?P<start>{_SECONDS}) --> (?P<end>{_SECONDS})(?P<settings>\s.*)?")
+_CLOCK = regex.compile(CLOCK)
 _BROKEN_TIMES = regex.compile(
     r"\s*-?[0-9]+:\S*\s*-->|\s*[0-9]+:[0-9]{2}:[0-9]{2}[.,][0-9]{3}\s*(?:$|-)"
 )
@@ -25,6 +32,8 @@ class Block:
     start: float
     end: float
     settings: str
+    entry: Entry
+    """Up to the end of its times, until its lines are known."""
     lines: list[Line] = field(default_factory=list)
     trailer: list[Line] = field(default_factory=list)
     """The comments and headers after its text."""
@@ -32,7 +41,7 @@ class Block:
 
 def is_times(line: str) -> bool:
     """Whether the line is a cue's times, or a broken try at them."""
-    return bool(_TIMES.fullmatch(line) or _BROKEN_TIMES.match(line))
+    return bool(_TIMES.fullmatch(line) or _BARE_TIMES.fullmatch(line) or _BROKEN_TIMES.match(line))
 
 
 def find_blocks(
@@ -42,11 +51,13 @@ def find_blocks(
     head: list[Line] = []
     cues: list[Block] = []
     lines, number = head, 0
+    unpadded = are_unpadded([source])
     for line in split_lines(source):
-        if times := _TIMES.fullmatch(line.text):
-            number = _drop_identifier(lines, number + 1, vtt, opens_file=not cues)
-            start, end = clock_seconds(times.groups()[:4]), clock_seconds(times.groups()[4:8])
-            cues.append(Block(start, max(start, end), times["settings"] or ""))
+        if times := _TIMES.fullmatch(line.text) or (vtt and _BARE_TIMES.fullmatch(line.text)):
+            number, name = _drop_identifier(lines, number + 1, vtt, opens_file=not cues)
+            start, end = (_seconds(times[edge], unpadded) for edge in ("start", "end"))
+            entry = _entry(name, line, range(*times.span("end")))
+            cues.append(Block(start, max(start, end), times["settings"] or "", entry))
             lines = cues[-1].lines
         elif _BROKEN_TIMES.match(line.text):
             example = "00:01:02.500 --> 00:01:04.000".replace(".", "." if vtt else ",")
@@ -59,23 +70,41 @@ def find_blocks(
     for cue in cues:
         own = _own_lines(cue.lines, notices, vtt)
         cue.lines, cue.trailer = own, cue.lines[len(own) :]
+        stop = max((line.end for line in own if not line.blank), default=cue.entry.extent.stop)
+        cue.entry = replace(cue.entry, extent=range(cue.entry.extent.start, stop))
     return head, cues
 
 
-def _drop_identifier(lines: list[Line], expected: int, vtt: bool, opens_file: bool) -> int:
-    """Takes the coming cue's name or number off the end of `lines`, and returns its number."""
+def _seconds(time: str, unpadded: bool) -> float:
+    if (clock := _CLOCK.fullmatch(time)) is None:
+        return float(time)
+    return clock_seconds([*clock.groups()[:3], (clock[4] or "").zfill(3 * unpadded)])
+
+
+def _entry(name: Line | None, times: Line, end: range) -> Entry:
+    digits = _NUMBER.fullmatch(name.text) if name else None
+    number = range(*(name.offset + at for at in digits.span(1))) if name and digits else range(0)
+    end = range(times.offset + end.start, times.offset + end.stop)
+    return Entry(range((name or times).offset, times.end), (end,), number=number)
+
+
+def _drop_identifier(
+    lines: list[Line], expected: int, vtt: bool, opens_file: bool
+) -> tuple[int, Line | None]:
+    """Takes the coming cue's name off the end of `lines`. Gives its number, and that line."""
     last = next((i for i in range(len(lines) - 1, -1, -1) if not lines[i].blank), None)
     if last is None:
-        return expected
+        return expected, None
     adjacent = last == len(lines) - 1
     alone = lines[last - 1].text == "" if vtt and last else last > 0 and lines[last - 1].blank
     digits = _NUMBER.fullmatch(lines[last].text)
     # With no blank line to go by, a number is a cue's text unless it continues the count.
     counts = digits is not None and int(digits[1]) == expected and (alone or adjacent)
     if counts or (digits and opens_file) or (adjacent and alone and (vtt or digits)):
+        name = lines[last]
         del lines[last:]
-        return int(digits[1]) if digits else expected
-    return expected
+        return int(digits[1]) if digits else expected, name
+    return expected, None
 
 
 def _own_lines(lines: list[Line], notices: list[tuple[int, str]], vtt: bool) -> list[Line]:

@@ -6,12 +6,15 @@ import regex
 
 from virgule.formats.speech.excerpt import Excerpt
 from virgule.formats.speech.speech import Speech, covering
-from virgule.formats.text.speakers import find_labels
+from virgule.formats.text.heads import find_heads
 
 _ARROWS = regex.compile(r"(?<!\S)(?=>>)")
 _TURN_SIGN = regex.compile(r"[\s\p{Cf}]*(?:>>+|[\-–—](?![\d\-]))\s*")
 _UNSPOKEN = regex.compile(r"\s*+(?:[♪♫].*|.*[♪♫]|\([^()]*\)|（[^（）]*）|【[^【】]*】)\s*", regex.S)
 
+# In subtitles that are punctuated, a dash after an unfinished sentence is its speaker going on.
+_ENDS_SENTENCE = regex.compile(r"(?r)[.?!。？！؟][\p{Pe}\p{Pf}\"'\s]*+(?<!(?:\.\.|…)\W*)\Z")
+_MOSTLY_ENDED = 0.3
 _MARK_STORED_FIRST = regex.compile(
     r"[\s\p{Cf}]*+(?P<mark>[.,:،؛]|[!?؟]{1,3})"
     r"(?P<words>(?=\p{L})[\p{Arabic}\p{Hebrew}](?:.*[\p{L}\p{M}\p{N}])?)[\s\p{Cf}]*+"
@@ -25,7 +28,9 @@ class CaptionLines:
         self._speech = speech
         turns = [turn.text for line in all_lines for turn in _turns(line)]
         texts = [turn[_after_turn_sign(turn) :] for turn in turns]
-        found = zip(texts, find_labels(texts, captions=True), strict=True)
+        found = zip(texts, find_heads(texts, captions=True), strict=True)
+        ended = sum(_ENDS_SENTENCE.search(text) is not None for text in texts)
+        self._is_punctuated, self._is_mid_sentence = ended > _MOSTLY_ENDED * len(texts), False
         self._labels = {text: labels[0] for text, labels in found if labels}
 
     def say(self, line: Excerpt) -> list[range]:
@@ -44,15 +49,22 @@ class CaptionLines:
         sign = words = _after_turn_sign(line.text)
         if label := self._labels.get(line.text[sign:]):
             words += label.end
-            if label.name == speech.speaker and not sign:
+            if label.speaker and (at := line.text.find(label.speaker, sign, words)) >= 0:
+                speech.labels.append((label.speaker, line[at : at + len(label.speaker)]))
+            if label.speaker == speech.speaker and not sign:
                 # The same speaker goes on, so the label would only interrupt the sentence.
                 line, words = line[words:], 0
             else:
-                speech.new_turn(label.name)
-        elif sign:
+                speech.new_turn(label.speaker)
+        elif sign and not (self._is_punctuated and self._is_mid_sentence):
             speech.begin_turn()
         opening = speech.say(line[:words], hidden=True)
+        if opening:
+            speech.heads.append(opening)
+        speech.caption_starts.append(len(speech))
         unspoken = _UNSPOKEN.fullmatch(line.text, words) is not None
+        if not unspoken and line.text[words:].strip():
+            self._is_mid_sentence = _ENDS_SENTENCE.search(line.text) is None
         return [opening, speech.say(_in_reading_order(line[words:]), hidden=unspoken)]
 
 

@@ -9,7 +9,10 @@ from functools import cached_property
 
 import regex
 
+from virgule.core.lines import Line
+from virgule.formats.speech.entries import Entry
 from virgule.formats.speech.excerpt import Excerpt
+from virgule.formats.speech.speech import SpeakerField
 
 _LINE_BREAK = regex.compile(r"\r\n?|\n")
 _SPACES = regex.compile(r"[^\S\xa0\u202f\u3000]+")
@@ -25,9 +28,17 @@ class Style(Flag):
     BOLD = auto()
     UNDERLINE = auto()
     COLOURED = auto()
-    """It can show which word is being spoken. No writer carries it over."""
+    """Its colour is set by a tag, which can show the word that is being spoken."""
 
 
+BOTTOM = 2
+"""A cue's place on the screen is a key of the numeric keypad: 7 is the top left."""
+EXACT_POSITIONS, OTHER_STYLING, RUBY, COMMENTS = (
+    "exact positions",
+    "some styling",
+    "ruby text",
+    "comments",
+)
 STYLE_LETTERS = {"i": Style.ITALIC, "b": Style.BOLD, "u": Style.UNDERLINE}
 
 
@@ -38,6 +49,7 @@ class Run:
     excerpt: Excerpt
     style: Style
     speaker: str | None
+    colour: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,10 +92,16 @@ class Cue:
     lines: list[CueLine] = field(default_factory=lambda: [CueLine()])
     style: Style = Style.PLAIN
     speaker: str | None = None
-    on_top: bool = False
+    colour: str | None = None
+    place: int = BOTTOM
     is_spoken: bool = True
     """False for a sign or a song, which is converted but never edited."""
     recording: int = 0
+    entry: Entry | None = None
+    """Where it stands in the file, unless that is JSON."""
+    speaker_fields: list[SpeakerField] = field(default_factory=list)
+    extras: set[str] = field(default_factory=set)
+    """What it has that no conversion carries over, in words for a notice."""
 
     @property
     def shown(self) -> list[CueLine]:
@@ -92,7 +110,7 @@ class Cue:
 
     def add(self, excerpt: Excerpt) -> None:
         if excerpt.text:
-            self.lines[-1].runs.append(Run(excerpt, self.style, self.speaker))
+            self.lines[-1].runs.append(Run(excerpt, self.style, self.speaker, self.colour))
             self.lines[-1].length += len(excerpt.text)
 
     def add_lines(self, excerpt: Excerpt) -> None:
@@ -114,6 +132,11 @@ class Cue:
         """Times the word that is added next."""
         self.lines[-1].stamps.append(Stamp(self.lines[-1].length, start, end))
 
+    def reach(self, line: Line) -> None:
+        """Extends the cue's entry over a further line of the file."""
+        if self.entry and not line.blank:
+            self.entry = replace(self.entry, extent=range(self.entry.extent.start, line.end))
+
     def shift(self, seconds: float) -> None:
         """Moves the cue, and the starts of its words."""
         self.start, self.end = max(self.start + seconds, 0.0), max(self.end + seconds, 0.0)
@@ -129,6 +152,10 @@ class CueFile:
     language: str | None = None
     notices: Sequence[tuple[int, str]] = ()
     """Doubts that did not stop the reading, by offset in the file."""
+    markup: Sequence[range] = ()
+    """What the file has outside its cues, and is known to be no speech."""
+    extras: frozenset[str] = frozenset()
+    speaker_fields: Sequence[SpeakerField] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,6 +165,7 @@ class NewRun:
     text: str
     style: Style = Style.PLAIN
     speaker: str | None = None
+    colour: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,7 +175,18 @@ class NewCue:
     start: int
     end: int
     lines: list[list[NewRun]]
-    on_top: bool = False
+    place: int = BOTTOM
+
+
+def place_at(height: float, align: str) -> int:
+    """The place of a cue at this percentage from the top, with its text aligned so."""
+    column = {"left": 1, "start": 1, "right": 3, "end": 3}.get(align, 2)
+    return column + (6 if height < 35 else 3 if height < 65 else 0)
+
+
+def row_and_alignment(place: int) -> tuple[str, str]:
+    row, column = divmod(place - 1, 3)
+    return ("bottom", "middle", "top")[row], ("left", "center", "right")[column]
 
 
 def joined(runs: Sequence[Run]) -> Excerpt:

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from virgule.core.edits import Edit
+from virgule.formats.speech.entries import FileEdit
 from virgule.formats.subtitles.cues import Cue, CueLine, NewCue, NewRun, Style, single_spaced
 
 _START = attrgetter("start")
 
 
-def keep_cues(cues: Sequence[Cue], edits: Sequence[Edit]) -> list[NewCue]:
+def keep_cues(cues: Sequence[Cue], edits: Sequence[FileEdit]) -> list[NewCue]:
     """The same cues, lines and styles.
 
     Args:
@@ -22,26 +22,28 @@ def keep_cues(cues: Sequence[Cue], edits: Sequence[Edit]) -> list[NewCue]:
     for cue in cues:
         start, end = (max(round(1000 * seconds), 0) for seconds in (cue.start, cue.end))
         if lines := [runs for line in cue.shown if (runs := list(_runs(line, edits)))]:
-            kept.append(NewCue(start, end, lines, cue.on_top))
+            kept.append(NewCue(start, end, lines, cue.place))
     return kept
 
 
-def _runs(line: CueLine, edits: Sequence[Edit]) -> Iterator[NewRun]:
+def _runs(line: CueLine, edits: Sequence[FileEdit]) -> Iterator[NewRun]:
     """The line's runs, with no space at its ends and none doubled."""
     characters = _edited_characters(line, edits)
     remaining, position, after_space = len("".join(characters).rstrip()), 0, True
-    groups = groupby(line.runs, key=lambda run: (run.style & ~Style.COLOURED, run.speaker))
-    for (style, speaker), runs in groups:
+    groups = groupby(
+        line.runs, key=lambda run: (run.style & ~Style.COLOURED, run.speaker, run.colour)
+    )
+    for (style, speaker, colour), runs in groups:
         stop = position + sum(len(run.excerpt.text) for run in runs)
         whole = "".join(characters[position:stop])
         text = single_spaced(whole[: max(remaining, 0)])
         remaining, position = remaining - len(whole), stop
         if text := text.lstrip() if after_space else text:
-            yield NewRun(text, style, speaker)
+            yield NewRun(text, style, speaker, colour)
             after_space = text.endswith(" ")
 
 
-def _edited_characters(line: CueLine, edits: Sequence[Edit]) -> list[str]:
+def _edited_characters(line: CueLine, edits: Sequence[FileEdit]) -> list[str]:
     """What each character of the line has become."""
     starts, ends = line.excerpt.starts, line.excerpt.ends
     first, stop = (
@@ -50,7 +52,7 @@ def _edited_characters(line: CueLine, edits: Sequence[Edit]) -> list[str]:
     )
     characters = list(line.excerpt.text)
     insertions = []
-    for start, end, new in edits[first:stop]:
+    for start, end, new, _ in edits[first:stop]:
         index = bisect_left(starts, start)
         if start == end:
             insertions.append((index, start, new))

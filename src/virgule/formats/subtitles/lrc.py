@@ -7,6 +7,7 @@ import regex
 from virgule.core.lines import Line, split_lines
 from virgule.formats.errors import FormatError
 from virgule.formats.format import Content, Format
+from virgule.formats.speech.entries import Entry
 from virgule.formats.subtitles.clock import clock_seconds
 from virgule.formats.subtitles.cues import Cue, CueFile, closed
 from virgule.formats.subtitles.markup import add_tagged_lines, escape_like
@@ -32,6 +33,7 @@ def _parse(content: Content) -> CueFile:
     cues: list[Cue] = []
     repeats: list[tuple[Cue, float]] = []
     notices: list[tuple[int, str]] = []
+    markup: list[range] = []
     tags: dict[str, str] = {}
     for line in split_lines(content.text):
         starts, position = [], 0
@@ -41,11 +43,12 @@ def _parse(content: Content) -> CueFile:
         if len(starts) > _MOST_TIMES:
             raise FormatError(line.offset, f"a line may have up to {_MOST_TIMES} times")
         if starts:
-            cues.append(Cue(min(starts)))
+            cues.append(Cue(min(starts), entry=Entry(range(line.offset, line.end))))
             add_tagged_lines(cues[-1], [Line(line.text[position:], line.offset + position)])
             repeats += [(cues[-1], start) for start in sorted(set(starts))[1:]]
         elif tag := _TAG.fullmatch(line.text):
             tags[tag["key"].lower()] = tag["value"].strip()
+            markup.append(range(line.offset, line.end))
         elif _BROKEN_STAMP.match(line.text) or not (cues or line.blank):
             raise FormatError(line.offset, "expected a time such as [00:01.50] before the text")
         elif not line.blank:
@@ -56,8 +59,11 @@ def _parse(content: Content) -> CueFile:
     for cue in cues:
         cue.shift(shift)
     # A line with several times stands once in the file, so it can be edited only once.
-    cues += [replace(cue, start=max(start + shift, 0), is_spoken=False) for cue, start in repeats]
-    return CueFile(closed(cues), tags.get("la"), notices)
+    cues += [
+        replace(cue, start=max(start + shift, 0), is_spoken=False, entry=None)
+        for cue, start in repeats
+    ]
+    return CueFile(closed(cues), tags.get("la"), notices, markup)
 
 
 FORMAT = Format(

@@ -1,7 +1,8 @@
 """The tags and entities that SRT, WebVTT and their kin have inside a cue."""
 
 import html
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import partial
 from html.entities import codepoint2name
 
 import regex
@@ -10,7 +11,16 @@ from virgule.core.lines import Line
 from virgule.core.words import ENTITY
 from virgule.formats.speech.excerpt import Excerpt
 from virgule.formats.subtitles.clock import CLOCK, clock_seconds
-from virgule.formats.subtitles.cues import STYLE_LETTERS, Cue, NewRun, Style
+from virgule.formats.subtitles.colours import VTT_CLASSES, read_ass_colour, read_colour
+from virgule.formats.subtitles.cues import (
+    EXACT_POSITIONS,
+    OTHER_STYLING,
+    RUBY,
+    STYLE_LETTERS,
+    Cue,
+    NewRun,
+    Style,
+)
 
 WORD_JOINER = "\u2060"
 """Invisible. Where a format has no escapes, it keeps text from being read as markup."""
@@ -19,7 +29,7 @@ _ENTITY = regex.compile(ENTITY)
 _TAG = regex.compile(
     rf"<{CLOCK}>"
     r"|<v(?:\.[^\s<>]{0,100})?\s(?P<voice>[^<>]{0,200})>"
-    r"|<rt>[^<]{0,200}"
+    r"|(?P<ruby><rt>[^<]{0,200})"
     r"|(?P<line_break>(?i:<br\s?/?>|\[br\])|\\N|\r\n?|\n)"
     r"|(?P<space>\\h)"
     r"|(?i:<(?P<closes>/)?(?P<tag>[bcisuv]|em|font|lang|rt|ruby|span|strong)"
@@ -27,11 +37,19 @@ _TAG = regex.compile(
     r"|\{(?P<overrides>\\[^{}]{0,200})\}"
 )
 _TAG_STYLES = STYLE_LETTERS | {"em": Style.ITALIC, "strong": Style.BOLD, "font": Style.COLOURED}
-_OVERRIDE = regex.compile(r"\\(?:(?P<letter>[ibu])(?P<weight>[0-9]{0,3})(?![a-z])|an(?P<key>\d))")
+_OVERRIDE = regex.compile(
+    r"\\(?:(?P<letter>[ibu])(?P<weight>[0-9]{0,3})(?![a-z])|an(?P<key>[1-9])"
+    r"|1?c(?P<colour>&H\w*+&?|(?![a-z]))|(?P<position>pos|move)|[^\\]*)"
+)
+_FONT_COLOUR = regex.compile(r"""(?i)\s*color\s*=\s*["']?([^"'>]+)["']?""")
 
 
-def add_tagged(cue: Cue, text: Excerpt) -> None:
-    """Adds text to a cue, with its tags obeyed and its entities resolved."""
+def add_tagged(cue: Cue, text: Excerpt, classes: Mapping[str, str] = VTT_CLASSES) -> None:
+    """Adds text to a cue, with its tags obeyed and its entities resolved.
+
+    Args:
+        classes: The colours of WebVTT's classes.
+    """
     position = 0
     for match in _TAG.finditer(text.text):
         cue.add(unescaped(text[position : match.start()]))
@@ -40,6 +58,10 @@ def add_tagged(cue: Cue, text: Excerpt) -> None:
             cue.stamp(clock_seconds(match.groups()[:4]))
         elif match["voice"]:
             cue.speaker = html.unescape(match["voice"]).strip() or cue.speaker
+            name = range(text.starts[match.start("voice")], text.ends[match.end("voice") - 1])
+            cue.speaker_fields.append((cue.speaker or "", name, partial(html.escape, quote=False)))
+        elif match["ruby"]:
+            cue.extras.add(RUBY)
         elif match["line_break"]:
             cue.break_line()
         elif match["space"]:
@@ -48,21 +70,45 @@ def add_tagged(cue: Cue, text: Excerpt) -> None:
             apply_overrides(cue, match["overrides"])
         elif match["tag"]:
             cue.set_style(_TAG_STYLES.get(match["tag"].lower(), Style.PLAIN), not match["closes"])
+            _apply_colour(cue, match, classes)
     cue.add(unescaped(text[position:]))
 
 
-def add_tagged_lines(cue: Cue, lines: Iterable[Line]) -> None:
+def _apply_colour(cue: Cue, tag: "regex.Match[str]", classes: Mapping[str, str]) -> None:
+    name, rest = tag["tag"].lower(), tag["attributes"] or ""
+    if tag["closes"]:
+        cue.colour = None if name in ("font", "c") else cue.colour
+    elif name == "font" and (found := _FONT_COLOUR.search(rest)) and read_colour(found[1]):
+        cue.colour, rest = read_colour(found[1]), _FONT_COLOUR.sub("", rest)
+    elif name == "c":
+        colours = [
+            classes.get(each) or read_colour(each.removeprefix("color"))
+            for each in rest.split(".")[1:]
+        ]
+        cue.colour, rest = next(filter(None, colours), cue.colour), "" if all(colours) else rest
+    if rest.strip() or name == "s":
+        cue.extras.add(OTHER_STYLING)
+
+
+def add_tagged_lines(
+    cue: Cue, lines: Iterable[Line], classes: Mapping[str, str] = VTT_CLASSES
+) -> None:
     """Adds lines of a file to a cue. A style runs on from one to the next."""
     for line in lines:
-        add_tagged(cue, Excerpt.literal(line.text.rstrip("\x1a"), line.offset))
+        add_tagged(cue, Excerpt.literal(line.text.rstrip("\x1a"), line.offset), classes)
         cue.break_line()
+        cue.reach(line)
 
 
-def apply_overrides(cue: Cue, overrides: str) -> None:
+def apply_overrides(cue: Cue, overrides: str, own_colour: str | None = None) -> None:
     r"""Obeys ASS codes such as `\i1` and `\an8`, which SRT files borrow."""
     for match in _OVERRIDE.finditer(overrides):
         if match["key"]:
-            cue.on_top = match["key"] in "789"
+            cue.place = int(match["key"])
+        elif match["colour"] is not None:
+            cue.colour = read_ass_colour(match["colour"]) or own_colour
+        elif not match["letter"]:
+            cue.extras.add(EXACT_POSITIONS if match["position"] else OTHER_STYLING)
         else:
             weight = int(match["weight"] or 0)
             cue.set_style(STYLE_LETTERS[match["letter"]], weight == 1 or weight > 500)

@@ -1,13 +1,16 @@
 """Turns the cues of any subtitle format into speech."""
 
+from bisect import bisect_right
 from collections import defaultdict
+from functools import cached_property
 from itertools import groupby, pairwise
+from operator import itemgetter
 
 from virgule.formats.speech.excerpt import Excerpt
 from virgule.formats.speech.speech import Escape, Speech, TimedCopy, covering
 from virgule.formats.subtitles.bilingual import mark_second_language
 from virgule.formats.subtitles.captions import CaptionLines
-from virgule.formats.subtitles.cues import Cue, CueFile, CueLine, Stamp, joined
+from virgule.formats.subtitles.cues import Cue, CueFile, CueLine, Run, Stamp, joined
 from virgule.formats.subtitles.repeats import without_highlights, without_repeats
 
 
@@ -20,10 +23,25 @@ class Subtitles(Speech):
         escape: How the format writes new text.
     """
 
-    def __init__(self, source: str, file: CueFile, escape: Escape = lambda new, _: new) -> None:
-        super().__init__(source, escape)
+    def __init__(
+        self,
+        source: str,
+        file: CueFile,
+        escape: Escape = lambda new, _: new,
+        *,
+        is_json: bool = False,
+    ) -> None:
+        super().__init__(source, escape, is_json=is_json)
+        self.entries += (cue.entry for cue in file.cues if cue.entry)
+        self.markup += file.markup
+        self.speaker_fields += [
+            *file.speaker_fields,
+            *(f for cue in file.cues for f in cue.speaker_fields),
+        ]
         self.cues = without_repeats(file.cues)
         """The cues that a conversion keeps."""
+        self.extras = file.extras.union(*(cue.extras for cue in self.cues))
+        """What no conversion carries over."""
         self.track_starts: list[int] = []
         """Where each of the texts begins."""
         self.language = file.language
@@ -32,6 +50,16 @@ class Subtitles(Speech):
         if not any(line.track for cue in cues for line in cue.lines):
             mark_second_language(cues)
         self._say_tracks(cues)
+
+    @cached_property
+    def _runs(self) -> list[tuple[int, Run, Cue]]:
+        runs = ((run, cue) for cue in self.cues for line in cue.lines for run in line.runs)
+        return sorted(((run.excerpt.starts[0], run, cue) for run, cue in runs), key=itemgetter(0))
+
+    def look_at(self, offset: int) -> tuple[Run, Cue]:
+        """The run and the cue that show this character of the text."""
+        index = bisect_right(self._runs, self.file_offset(offset), key=itemgetter(0))
+        return self._runs[max(index - 1, 0)][1:]
 
     def _say_tracks(self, cues: list[Cue]) -> None:
         tracks: dict[tuple[int, int], list[tuple[Cue, list[CueLine]]]] = defaultdict(list)
@@ -55,12 +83,12 @@ class Subtitles(Speech):
         if span := captions.pin_start(spans, cue.start):
             if any(line.stamps for line in lines):
                 self.pin_words(span, _timed_words(cue, lines))
-            self.timeline.pin(span.stop, cue.end)
+            self.time_cue(span, cue.start, cue.end)
 
     def _say_line(self, captions: CaptionLines, line: CueLine) -> list[range]:
         spans = []
         for speaker, part in _by_speaker(line):
-            self.set_speaker(speaker)
+            self.set_speaker(speaker, may_go_on=not any(map(str.isalnum, part.text)))
             spans += captions.say(part)
         for copy in line.copies:
             self.mirror(covering(spans), [copy])

@@ -8,10 +8,12 @@ from itertools import groupby, pairwise
 
 import regex
 
+from virgule.core.spans import masked
 from virgule.formats.speech.speech import Speech
-from virgule.formats.subtitles.cues import NewCue, NewRun, single_spaced
+from virgule.formats.subtitles.cues import BOTTOM, NewCue, NewRun, Style, single_spaced
 from virgule.formats.subtitles.layout import CueLayout, reading_seconds
 from virgule.formats.subtitles.pacing import LEAST_SECONDS, LONGEST_LEAD, Spoken, pace
+from virgule.formats.subtitles.reading import Subtitles
 from virgule.languages.signs import MARK_OF_GLYPH
 from virgule.pipeline.plan import Plan
 from virgule.result import Result, Sentence
@@ -56,31 +58,35 @@ class _Unit:
     """When a cue that closes with it must go."""
 
 
-def recut(
-    plan: Plan, result: Result, speech: Speech, layout: CueLayout, track_starts: Sequence[int] = ()
-) -> list[NewCue]:
-    """New cues for the restored speech, in order of time.
-
-    Args:
-        track_starts: Where parallel texts begin, whose cues are shown at the same time.
-    """
+def recut(plan: Plan, result: Result, speech: Speech | None, layout: CueLayout) -> list[NewCue]:
+    """New cues for the restored speech, in order of time. `speech` is None for plain text."""
     cutter = _Cutter(plan, result, speech, layout)
+    # Where parallel texts begin, whose cues are shown at the same time.
+    track_starts = speech.track_starts if isinstance(speech, Subtitles) else []
 
     def track_of(sentence: Sentence) -> int:
-        return bisect_right(track_starts, plan.offsets.backward(sentence.offsets[0]))
+        return bisect_right(track_starts, plan.in_source(*sentence.offsets)[0])
 
     cues: list[NewCue] = []
     for _, sentences in groupby(result.sentences, key=track_of):
-        in_order = speech.is_one_track or bool(track_starts)
+        in_order = plan.document.is_one_track or bool(track_starts)
         drafts = sorted(cutter.drafts(list(sentences), in_order), key=lambda draft: draft[0].start)
-        times = pace([spoken for spoken, _ in drafts], layout.duration)
-        cues += [NewCue(*span, lines) for span, (_, lines) in zip(times, drafts, strict=True)]
+        times = pace([spoken for spoken, *_ in drafts], layout.duration)
+        cues += [
+            NewCue(*span, lines, place)
+            for span, (_, lines, place) in zip(times, drafts, strict=True)
+        ]
     return sorted(cues, key=lambda cue: cue.start)
 
 
 class _Cutter:
-    def __init__(self, plan: Plan, result: Result, speech: Speech, layout: CueLayout) -> None:
-        self._plan, self._timeline, self._layout = plan, speech.timeline, layout
+    def __init__(
+        self, plan: Plan, result: Result, speech: Speech | None, layout: CueLayout
+    ) -> None:
+        self._plan, self._timeline, self._layout = plan, plan.original.timeline, layout
+        self._subtitles = speech if isinstance(speech, Subtitles) else None
+        # The heads of plain text give the cues their times and speakers, and are not shown.
+        self._text = plan.text if speech is not None else masked(plan.text, plan.heads, " ")
         self._length = 0
         # The probability of a mark shows where a phrase ends, even where none was set.
         self._mark_probabilities = {
@@ -90,8 +96,8 @@ class _Cutter:
 
     def drafts(
         self, sentences: list[Sentence], in_order: bool
-    ) -> Iterator[tuple[Spoken, list[list[NewRun]]]]:
-        """The cues, each with the time of its speech and its lines."""
+    ) -> Iterator[tuple[Spoken, list[list[NewRun]], int]]:
+        """The cues, each with the time of its speech, its lines and its place."""
         turns = list(self._turns(sentences))
         self._measure([unit for _, _, units in turns for unit in units])
         last_starts: dict[str | None, float] = {}
@@ -104,8 +110,25 @@ class _Cutter:
                     spoken = replace(spoken, start=last)
                 last_starts[speaker] = spoken.start
                 lines = _cheapest_cuts(cue, self._line_cost)
-                texts = (self._plan.text[line[0].first : line[-1].stop] for line in lines)
-                yield spoken, [[NewRun(single_spaced(text), speaker=speaker)] for text in texts]
+                runs = [list(self._runs(line, speaker)) for line in lines]
+                yield spoken, runs, self._look(cue[0])[2]
+
+    def _runs(self, line: Sequence[_Unit], speaker: str | None) -> Iterator[NewRun]:
+        groups = [(look, list(own)) for look, own in groupby(line, lambda u: self._look(u)[:2])]
+        stops = [*(units[0].first for _, units in groups[1:]), line[-1].stop]
+        for ((style, colour), units), stop in zip(groups, stops, strict=True):
+            yield NewRun(single_spaced(self._text[units[0].first : stop]), style, speaker, colour)
+
+    def _look(self, unit: _Unit) -> tuple[Style, str | None, int]:
+        """The style, the colour and the place that it had."""
+        if self._subtitles is None:
+            return Style.PLAIN, None, BOTTOM
+        run, cue = self._subtitles.look_at(self._plan.in_source(unit.first, unit.stop)[0])
+        # A word that is lit while it is spoken has no such style of its own.
+        is_lit = any(line.stamps and line.copies for line in cue.lines)
+        if is_lit:
+            return run.style & Style.ITALIC, None, cue.place
+        return run.style & ~Style.COLOURED, run.colour, cue.place
 
     def _turns(self, sentences: list[Sentence]) -> Iterator[tuple[str | None, int, list[_Unit]]]:
         """The speaker, line length and units of each run of sentences that may share cues."""
@@ -122,7 +145,7 @@ class _Cutter:
 
     def _measure(self, units: list[_Unit]) -> None:
         """Notes each unit's reading time, and the silence on both sides of it."""
-        text, seconds = self._plan.text, 0.0
+        text, seconds = self._text, 0.0
         for before, unit in zip([None, *units], units, strict=False):
             silence = unit.start
             if before:
@@ -170,17 +193,18 @@ class _Cutter:
         return _EXTRA_LINE + line[-1].break_cost + 4 * (1 - _width(line) / self._length) ** 2
 
     def _units(self, sentence: Sentence) -> list[_Unit]:
-        base, text, position = sentence.offsets[0], sentence.text, 0
+        base, text, position = sentence.offsets[0], self._text[slice(*sentence.offsets)], 0
         breaks = [match.span() for match in _BREAK.finditer(text)]
         units = []
         for stop, following in [*breaks, (len(text), len(text))]:
-            if stop > position:
-                first, last = (self._plan.offsets.backward(base + at) for at in (position, stop))
+            if text[position:stop].strip():
+                position += len(text[position:stop]) - len(text[position:stop].lstrip())
+                first, last = self._plan.in_source(base + position, base + stop)
                 piece = text[position:stop]
                 at_note = piece.endswith("]") or text.startswith("[", following)
                 if at_note and self._timeline.is_pinned(last):
                     cost = _NOTE_BREAK
-                elif stop == len(text) or _ENDS_CLAUSE.match(piece):
+                elif following == len(text) or _ENDS_CLAUSE.match(piece):
                     cost = 0.0
                 elif (probability := self._mark_probabilities.get(base + stop)) is not None:
                     cost = _PLAIN_BREAK - math.log10(max(probability, 1e-6)) / 3
@@ -189,6 +213,8 @@ class _Cutter:
                 times = self._timeline.span(first, last)
                 units.append(_Unit(base + position, base + stop, *times, cost))
             position = following
+        if not units:
+            return units
         units[0].opens_sentence = units[-1].ends_sentence = True
         if units[-1].end - units[0].start < LEAST_SECONDS:
             units[0].is_in_short_sentence = units[-1].is_in_short_sentence = True

@@ -8,6 +8,8 @@ from virgule.formats.subtitles.cues import Cue, CueLine, Stamp, Style
 
 # YouTube bridges two rolling cues with one of 10 ms.
 _LONGEST_BRIDGE = 0.05
+# Nobody says anything three times within a third of a second.
+_LONGEST_FRAME, _FEWEST_FRAMES = 0.11, 3
 _HIGHLIGHTS = Style.UNDERLINE | Style.BOLD | Style.COLOURED
 
 
@@ -16,7 +18,7 @@ def without_repeats(cues: Sequence[Cue]) -> list[Cue]:
 
     Repeats are told by their times and places, so that words that are said twice stay.
     """
-    kept = _without_doubles([cue for cue in cues if cue.shown])
+    kept = _without_frames(_without_doubles([cue for cue in cues if cue.shown]))
     if _is_rolling(kept):
         last: CueLine | None = None
         for cue in kept:
@@ -54,6 +56,28 @@ def _without_doubles(cues: Sequence[Cue]) -> list[Cue]:
         if (first := firsts.setdefault(key, cue)) is not cue:
             _copy_to(first, cue)
     return list(firsts.values())
+
+
+def _without_frames(cues: Sequence[Cue]) -> list[Cue]:
+    """An animation shows one text in many cues, each a moment long and right after the last."""
+    runs: list[list[Cue]] = []
+    latest: dict[object, list[Cue]] = {}
+    for cue in cues:
+        key = cue.recording, cue.speaker, _words(cue), _lit_place(cue)
+        if key not in latest or abs(cue.start - latest[key][-1].end) > _LONGEST_BRIDGE:
+            runs.append([])
+            latest[key] = runs[-1]
+        latest[key].append(cue)
+    kept = []
+    for first, *rest in runs:
+        if sum(cue.end - cue.start <= _LONGEST_FRAME for cue in (first, *rest)) < _FEWEST_FRAMES:
+            kept += [first, *rest]
+            continue
+        for cue in rest:
+            _copy_to(first, cue)
+        kept.append(replace(first, end=rest[-1].end, extras=first.extras | {"animations"}))
+    order = {id(cue.lines): number for number, cue in enumerate(cues)}
+    return sorted(kept, key=lambda cue: order[id(cue.lines)])
 
 
 def _is_rolling(cues: Sequence[Cue]) -> bool:

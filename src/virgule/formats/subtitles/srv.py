@@ -6,11 +6,29 @@ import regex
 
 from virgule.formats.errors import FormatError
 from virgule.formats.format import Content, Format
+from virgule.formats.speech.entries import Entry
 from virgule.formats.speech.excerpt import Excerpt
-from virgule.formats.subtitles.cues import STYLE_LETTERS, Cue, CueFile, Style, closed
+from virgule.formats.subtitles.colours import read_colour
+from virgule.formats.subtitles.cues import (
+    EXACT_POSITIONS,
+    OTHER_STYLING,
+    STYLE_LETTERS,
+    Cue,
+    CueFile,
+    Style,
+    closed,
+    place_at,
+)
 from virgule.formats.subtitles.markup import add_tagged
 from virgule.formats.subtitles.reading import Subtitles
-from virgule.formats.subtitles.xmlsource import Element, parse_xml, root_name, xml_escape
+from virgule.formats.subtitles.xmlsource import (
+    Element,
+    attribute_span,
+    markup_of,
+    parse_xml,
+    root_name,
+    xml_escape,
+)
 
 _NUMBER = regex.compile(r"\s*-?[0-9]{1,12}(?:\.[0-9]{1,20})?\s*")
 _SRV1_TEXT = regex.compile(r"<text\s[^<>]*start=|<transcript\s*/>|<transcript>\s*</")
@@ -25,24 +43,36 @@ def _parse(content: Content) -> CueFile:
     root = parse_xml(content.text)
     if root.name not in ("transcript", "timedtext"):
         raise FormatError(root.offset, "YouTube's XML opens with <transcript> or <timedtext>")
-    pens = {pen.attributes.get("id"): _style(pen) for pen in root.find_all("pen")}
+    pens = {pen.attributes.get("id"): pen for pen in root.find_all("pen")}
+    windows = {window.attributes.get("id"): window for window in root.find_all("wp")}
     keys, unit = (("start", "dur"), 1.0) if root.name == "transcript" else (("t", "d"), 0.001)
     cues = []
     for element in root.find_all("text", "p"):
         start = _number(element, keys[0], 0.0) * unit
         cue = Cue(start, start + _number(element, keys[1], math.inf) * unit)
-        _fill(cue, element, pens, Style.PLAIN)
+        start_field, length = (attribute_span(content.text, element, key) for key in keys)
+        lengths = ((start_field, length),) if start_field and length else ()
+        cue.entry = Entry(range(element.offset, element.stop), lengths=lengths)
+        if window := windows.get(element.attributes.get("wp", "")):
+            column = ("left", "center", "right")[int(_number(window, "ap", 7)) % 3]
+            cue.place = place_at(_number(window, "av", 100), column)
+            cue.extras.add(EXACT_POSITIONS)
+        _fill(cue, element, pens, None)
         cues.append(cue)
-    return CueFile(closed([cue for cue in cues if cue.shown], rolling=True))
+    shown = closed([cue for cue in cues if cue.shown], rolling=True)
+    return CueFile(shown, markup=markup_of(content.text, root))
 
 
-def _fill(cue: Cue, element: Element, pens: dict[str | None, Style], inherited: Style) -> None:
-    style = cue.style = pens.get(element.attributes.get("p", ""), inherited)
+def _fill(
+    cue: Cue, element: Element, pens: dict[str | None, Element], inherited: Element | None
+) -> None:
+    pen = pens.get(element.attributes.get("p", ""), inherited)
+    _take(cue, pen)
     if element.name == "text" and all(isinstance(part, Excerpt) for part in element.content):
         add_tagged(cue, element.text)  # It holds HTML, so its entities are escaped twice.
         return
     for part in element.content:
-        cue.style = style
+        _take(cue, pen)
         if isinstance(part, Excerpt):
             cue.add_lines(part)
         elif part.name == "br":
@@ -50,12 +80,16 @@ def _fill(cue: Cue, element: Element, pens: dict[str | None, Style], inherited: 
         else:
             if "t" in part.attributes:
                 cue.stamp(cue.start + _number(part, "t", 0.0) / 1000)
-            _fill(cue, part, pens, style)
+            _fill(cue, part, pens, pen)
 
 
-def _style(pen: Element) -> Style:
-    flags = (flag for key, flag in STYLE_LETTERS.items() if pen.attributes.get(key) == "1")
-    return Style(sum(flag.value for flag in flags))
+def _take(cue: Cue, pen: Element | None) -> None:
+    settings = pen.attributes if pen else {}
+    flags = (flag for key, flag in STYLE_LETTERS.items() if settings.get(key) == "1")
+    cue.style = Style(sum(flag.value for flag in flags))
+    cue.colour = read_colour(settings.get("fc", ""))
+    if settings.keys() - {"id", "fc", *STYLE_LETTERS}:
+        cue.extras.add(OTHER_STYLING)
 
 
 def _number(element: Element, key: str, default: float) -> float:

@@ -9,12 +9,34 @@ import regex
 
 from virgule.formats.errors import FormatError
 from virgule.formats.format import Content, Format, Restored
+from virgule.formats.speech.entries import Entry
 from virgule.formats.speech.excerpt import Excerpt
+from virgule.formats.speech.speech import SpeakerField
 from virgule.formats.subtitles.clock import CLOCK, clock_seconds, format_clock
-from virgule.formats.subtitles.cues import Cue, CueFile, NewCue, NewRun, Style, closed
+from virgule.formats.subtitles.colours import VTT_CLASSES, read_colour
+from virgule.formats.subtitles.cues import (
+    EXACT_POSITIONS,
+    OTHER_STYLING,
+    RUBY,
+    Cue,
+    CueFile,
+    NewCue,
+    NewRun,
+    Style,
+    closed,
+    place_at,
+    row_and_alignment,
+)
 from virgule.formats.subtitles.reading import Subtitles
 from virgule.formats.subtitles.writing import cues_of
-from virgule.formats.subtitles.xmlsource import Element, parse_xml, root_name, xml_escape
+from virgule.formats.subtitles.xmlsource import (
+    Element,
+    attribute_span,
+    markup_of,
+    parse_xml,
+    root_name,
+    xml_escape,
+)
 
 _NUMBER = r"[0-9]{1,18}(?:\.[0-9]{1,18})?"
 _TIME = regex.compile(
@@ -26,6 +48,9 @@ _STYLES = (
     (Style.UNDERLINE, "textDecoration", "underline"),
 )
 _NOT_IN_XML = regex.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+_SECOND_PERCENTAGE = regex.compile(rf"\s*\S+\s+({_NUMBER})%\s*")
+_OTHER_STYLES = {"backgroundColor", "fontFamily", "fontSize", "textOutline", "writingMode"}
+_OWN_ORIGIN = "10% 10%"
 _NAMESPACE = "http://www.w3.org/ns/ttml"
 
 
@@ -38,12 +63,16 @@ class _Scope:
     style: Style = Style.PLAIN
     speaker: str | None = None
     language: str | None = None
-    on_top: bool = False
+    colour: str | None = None
+    height: float = 100.0
+    """Of the text, as a percentage from the top."""
+    alignment: str = ""
 
 
 class _Reader:
-    def __init__(self, root: Element) -> None:
-        self._root = root
+    def __init__(self, root: Element, source: str) -> None:
+        self._root, self._source = root, source
+        self.speaker_fields: list[SpeakerField] = []
         frames = self._rate("frameRate", 30)
         numerator, _, denominator = root.attributes.get("frameRateMultiplier", "").partition(" ")
         if numerator.isdecimal() and denominator.isdecimal():
@@ -70,12 +99,16 @@ class _Reader:
                 self._defined[key] |= self._properties(inner)
             for name in element.find_all("name"):
                 self._agents[key] = " ".join(name.text.text.split())
+                if name.text.text:
+                    span = range(name.text.starts[0], name.text.ends[-1])
+                    self.speaker_fields.append((self._agents[key], span, _escaped))
 
     def _cues_in(self, parent: Element, scope: _Scope) -> Iterator[Cue]:
         zero = scope.start
         for element in parent.find_all("body", "div", "p"):
             own = self._scope(element, scope, zero)
-            cues = [self._cue(element, own)] if element.name == "p" else self._cues_in(element, own)
+            is_cue = element.name == "p"
+            cues = [self._cue(element, own, parent)] if is_cue else self._cues_in(element, own)
             end = own.start
             for cue in cues:
                 end = cue.end
@@ -83,8 +116,11 @@ class _Reader:
             if parent.attributes.get("timeContainer") == "seq":
                 zero = next(time for time in (own.end, end, own.start) if time < math.inf)
 
-    def _cue(self, paragraph: Element, scope: _Scope) -> Cue:
-        cue = Cue(scope.start, scope.end, on_top=scope.on_top)
+    def _cue(self, paragraph: Element, scope: _Scope, parent: Element) -> Cue:
+        cue = Cue(scope.start, scope.end, place=place_at(scope.height, scope.alignment))
+        ends = tuple(filter(None, [attribute_span(self._source, paragraph, "end")]))
+        # Times count from the parent's, so only those under one parent can stand for each other.
+        cue.entry = Entry(range(paragraph.offset, paragraph.stop), ends, level=parent.offset)
         timed = list(self._fill(cue, paragraph, scope))
         if timed and not {"begin", "end", "dur"} & paragraph.attributes.keys():
             cue.start, cue.end = min(span.start for span in timed), max(span.end for span in timed)
@@ -94,13 +130,20 @@ class _Reader:
 
     def _fill(self, cue: Cue, element: Element, scope: _Scope) -> Iterator[_Scope]:
         """Adds the element's text to the cue, and yields the spans that have times."""
+        properties = self._properties(element)
+        if properties.keys() & _OTHER_STYLES:
+            cue.extras.add(OTHER_STYLING)
+        if properties.get("origin", _OWN_ORIGIN) != _OWN_ORIGIN:
+            cue.extras.add(EXACT_POSITIONS)
         for part in element.content:
             if isinstance(part, Excerpt):
-                cue.style, cue.speaker = scope.style, scope.speaker
+                cue.style, cue.speaker, cue.colour = scope.style, scope.speaker, scope.colour
                 cue.add(part)
             elif part.name == "br":
                 cue.break_line()
-            elif part.name == "span" and not self._is_ruby_text(part):
+            elif self._is_ruby_text(part):
+                cue.extras.add(RUBY)
+            elif part.name == "span":
                 own = self._scope(part, scope, scope.start)
                 if "begin" in part.attributes:
                     cue.stamp(own.start, own.end if own.end < scope.end else None)
@@ -124,9 +167,11 @@ class _Reader:
                 style = style | flag if value in properties[name].split() else style & ~flag
         agent = attributes.get("agent", "")
         scope = replace(parent, start=start, end=end, style=style)
-        if "displayAlign" in properties:
-            low = regex.search(r"\s[5-9][0-9](?:\.[0-9]+)?%", properties.get("origin", ""))
-            scope = replace(scope, on_top=properties["displayAlign"] == "before" and not low)
+        if properties.keys() & {"displayAlign", "origin"}:
+            scope = replace(scope, height=_height(properties))
+        if colour := read_colour(properties.get("color", "")):
+            scope = replace(scope, colour=None if colour == VTT_CLASSES["white"] else colour)
+        scope = replace(scope, alignment=properties.get("textAlign", parent.alignment))
         speaker = self._agents.get(agent) or agent or parent.speaker
         return replace(scope, speaker=speaker, language=attributes.get("lang") or parent.language)
 
@@ -157,13 +202,27 @@ class _Reader:
         return float(text)
 
 
+def _height(region: dict[str, str]) -> float:
+    """How far from the top a region shows its text. Unless it says so, that is at its own top."""
+    top, extent = (
+        _SECOND_PERCENTAGE.fullmatch(region.get(key, "")) for key in ("origin", "extent")
+    )
+    if "origin" in region and not top:
+        return 100.0
+    share = {"center": 0.5, "after": 1.0}.get(region.get("displayAlign", ""), 0.0)
+    start = float(top[1]) if top else 0.0
+    return start + share * (float(extent[1]) if extent else 100 - start)
+
+
 def _parse(content: Content) -> CueFile:
     root = parse_xml(content.text)
     if root.name != "tt":
         raise FormatError(root.offset, f"a TTML file opens with <tt>, not <{root.name}>")
-    reader = _Reader(root)
+    reader = _Reader(root, content.text)
     cues = closed(list(reader.cues()))
-    return CueFile(cues, next(iter(reader.tracks)) if len(reader.tracks) == 1 else None)
+    language = next(iter(reader.tracks)) if len(reader.tracks) == 1 else None
+    markup = markup_of(content.text, root)
+    return CueFile(cues, language, markup=markup, speaker_fields=reader.speaker_fields)
 
 
 def _write(restored: Restored) -> str:
@@ -184,9 +243,10 @@ def _write(restored: Restored) -> str:
         "    </metadata>",
         "    <layout>",
         *(
-            f'      <region xml:id="{key}" tts:origin="10% 10%" tts:extent="80% 80%"'
+            f'      <region xml:id="{key}" tts:origin="{_OWN_ORIGIN}" tts:extent="80% 80%"'
             f' tts:displayAlign="{align}" tts:textAlign="center"/>'
-            for key, align in (("bottom", "after"), ("top", "before"))
+            for key, align in (("bottom", "after"), ("top", "before"), ("middle", "center"))
+            if key != "middle" or any(row_and_alignment(cue.place)[0] == key for cue in cues)
         ),
         "    </layout>",
         "  </head>",
@@ -203,7 +263,8 @@ def _write(restored: Restored) -> str:
 def _paragraph(cue: NewCue, agents: dict[str, str]) -> str:
     speaker = cue.lines[0][0].speaker
     attributes = f'begin="{format_clock(cue.start)}" end="{format_clock(cue.end)}"'
-    attributes += f' region="{"top" if cue.on_top else "bottom"}"'
+    row, alignment = row_and_alignment(cue.place)
+    attributes += f' region="{row}"' + f' tts:textAlign="{alignment}"' * (alignment != "center")
     attributes += f' ttm:agent="{agents[speaker]}"' if speaker else ""
     lines = ("".join(_span(run, speaker, agents) for run in line) for line in cue.lines)
     return f"<p {attributes}>{'<br/>'.join(lines)}</p>"
@@ -211,6 +272,8 @@ def _paragraph(cue: NewCue, agents: dict[str, str]) -> str:
 
 def _span(run: NewRun, cue_speaker: str | None, agents: dict[str, str]) -> str:
     attributes = [f' tts:{name}="{value}"' for flag, name, value in _STYLES if flag in run.style]
+    if run.colour:
+        attributes.append(f' tts:color="{run.colour}"')
     if run.speaker and run.speaker != cue_speaker:
         attributes.append(f' ttm:agent="{agents[run.speaker]}"')
     text = _escaped(run.text)

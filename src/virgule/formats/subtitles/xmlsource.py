@@ -17,6 +17,7 @@ _ROOT = regex.compile(
     r"(?s)(?>\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*+(?:\[.*?\]\s*+)?>)*+"
     r"<(?:[\w.\-]++:)?([\w.\-]++)"
 )
+_MARKUP = regex.compile(r"(?s)<!--.*?-->|<[^<>]*+>")
 _OTHER_ENCODING = regex.compile(r"""(?i)\s*<\?xml[^>]*encoding\s*=\s*["'](?!utf)""")
 
 
@@ -28,6 +29,8 @@ class Element:
     attributes: dict[str, str]
     offset: int
     content: list["Element | Excerpt"] = field(default_factory=list)
+    stop: int = 0
+    """The offset after its closing tag."""
 
     @property
     def text(self) -> Excerpt:
@@ -39,6 +42,18 @@ class Element:
         for part in self.content:
             if isinstance(part, Element):
                 yield from [part] if part.name in names else part.find_all(*names)
+
+
+def attribute_span(source: str, element: Element, name: str) -> range:
+    """Where the value of one of an element's attributes stands; empty if it has none."""
+    found = regex.match(rf"""<[^<>]*?\s{name}\s*=\s*["']([^"']*)""", source, pos=element.offset)
+    return range(*found.span(1)) if found else range(0)
+
+
+def markup_of(source: str, root: Element) -> list[range]:
+    """All tags and comments, and the head."""
+    heads = (range(head.offset, head.stop) for head in root.find_all("head"))
+    return [*heads, *(range(*match.span()) for match in _MARKUP.finditer(source))]
 
 
 def root_name(head: str) -> str | None:
@@ -104,7 +119,9 @@ class _TreeBuilder:
         self._open.append(element)
 
     def _end(self, _name: str) -> None:
-        self._open.pop()
+        at = self._offset()
+        is_closed = self._source.startswith("</", at)
+        self._open.pop().stop = self._source.index(">", at) + 1 if is_closed else at
 
     def _text(self, text: str) -> None:
         """Expat reports each reference and each line end by itself."""

@@ -28,22 +28,24 @@ def _parse_json3(content: Content) -> CueFile:
     for recording, root in enumerate(content.objects):
         if "events" not in root:
             raise FormatError(root.offset, '"events" is missing')
-        pens = dict(enumerate(map(_pen_style, root.children("pens"))))
+        pens = dict(enumerate(root.children("pens")))
         own = [_event_cue(event, pens, recording) for event in root.children("events")]
         cues += closed([cue for cue in own if cue.shown], rolling=True)
     return CueFile(cues)
 
 
-def _pen_style(pen: Node) -> Style:
-    return Style(sum(flag.value for key, flag in STYLE_LETTERS.items() if pen.get(f"{key}Attr")))
+def _take(cue: Cue, pen: Node) -> None:
+    flags = (flag for key, flag in STYLE_LETTERS.items() if pen.get(f"{key}Attr"))
+    cue.style, colour = Style(sum(flag.value for flag in flags)), pen.get("fcForeColor")
+    cue.colour = f"#{colour % 2**24:06x}" if isinstance(colour, int) else None
 
 
-def _event_cue(event: Node, pens: dict[int, Style], recording: int) -> Cue:
+def _event_cue(event: Node, pens: dict[int, Node], recording: int) -> Cue:
     start = event.seconds("tStartMs", _MILLISECOND) or 0.0
     cue = _cue(start, event.seconds("dDurationMs", _MILLISECOND), recording)
     for segment in event.children("segs"):
         pen = segment.get("pPenId", event.get("pPenId"))
-        cue.style = pens.get(pen, Style.PLAIN) if isinstance(pen, int) else Style.PLAIN
+        _take(cue, pens.get(pen, Node()) if isinstance(pen, int) else Node())
         if (offset := segment.seconds("tOffsetMs", _MILLISECOND)) is not None:
             cue.stamp(start + offset)
         if "utf8" in segment:
@@ -96,7 +98,7 @@ def _cue(start: float, duration: float | None, recording: int) -> Cue:
 
 def _read(content: Content, file: CueFile) -> Subtitles:
     escape = escape_like(content.text)
-    return Subtitles(content.text, file, lambda new, _: escape(new))
+    return Subtitles(content.text, file, lambda new, _: escape(new), is_json=True)
 
 
 JSON3 = Format(

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 _SIGN = regex.compile(
     r"(?m)^ {0,3}(?:```[^`\r\n]*+\r?$|~~~[\w+\-]*+\r?$|#{1,6} +[^\s#][^\r\n]{0,200}+\r?\n\r?$"
     r"|\|? *+:?-{3,}+:? *+\|[ :|\-]*+\r?$)"
-    r"|\]\((?:https?://|\.{0,2}/|#)[^\s()]{0,2000}+\)"
 )
 _FRONT_MATTER = regex.compile(r"(?s)(---|\+\+\+)[ \t]*\r?\n[\w\-]+ ?[:=].*?\n\1[ \t]*(?=[\r\n]|\Z)")
 # Blocks of common extensions, which CommonMark takes for paragraphs.
@@ -38,7 +37,7 @@ class Paragraph:
 
 
 def is_markdown(text: str) -> bool:
-    """Whether the text has a code fence, a heading, a table or a link."""
+    """Whether the text has a code fence, a heading or a table. Any chat may have a link."""
     return _SIGN.search(text) is not None
 
 

@@ -46,3 +46,14 @@ class Timeline:
         left, right = self._offsets[after - 1], self._offsets[after]
         early, late = self._seconds[after - 1], self._seconds[after]
         return early + (late - early) * (offset - left) / (right - left)
+
+
+def likely_end(start: float, characters: int, next_start: float | None = None) -> float:
+    """Speech that has only a start must not stretch over the silence after it."""
+    end = start + slow_seconds(characters)
+    return end if next_start is None or next_start < start else min(end, next_start)
+
+
+def slow_seconds(characters: int) -> float:
+    """How long a slow speaker takes, at ten characters a second and a little to begin."""
+    return 0.1 * (characters + 2)

@@ -1,0 +1,134 @@
+"""Spelled acronyms, and mail and web addresses that were said aloud."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import groupby
+
+import regex
+
+from virgule.cleanup.numbers import is_number
+from virgule.cleanup.numbers.english_words import DIGITS, MEASURES, VALUES
+from virgule.cleanup.phrases import Found, Phrase
+from virgule.languages.language import Language
+from virgule.languages.lexicon import Lexicon
+
+_DOMAINS = "com|org|net|edu|gov|io|info|eu|uk|de|fr|es|it|nl|tr|br|pt|ca|au|ch|cn|jp|ru"
+_MAIL_WORD_REACH = 6
+_PRONOUNS = frozenset({"us", "me", "it", "him", "her", "them", "you", "is", "are"})
+_LONGEST_ACRONYM = 12
+
+
+def find_addresses(phrase: Phrase) -> Iterator[Found]:
+    spoken = phrase.language.spoken
+    if not spoken.address_signs or spoken.address_signs.keys().isdisjoint(phrase.keys):
+        return
+    for match, places in phrase.matches(_address(phrase.language)):
+        if match["user"] and not _is_mail(phrase, match["user"], places.start):
+            places = phrase.places(match.start("host"), match.end())
+        keys = phrase.keys[places.start : places.stop]
+        # `the dot com bubble`
+        if keys[0] not in spoken.determiners:
+            yield phrase.found(places, "".join(spoken.address_signs.get(key, key) for key in keys))
+
+
+@cache
+def _address(language: Language) -> "regex.Pattern[str]":
+    def said(signs: str) -> str:
+        found = [word for word, sign in language.spoken.address_signs.items() if sign in signs]
+        return f"(?:{'|'.join(found) or '(*FAIL)'})"
+
+    name = rf"(?:(?:[a-z\d] ){{2,30}}[a-z\d]|(?!{said('.@_-/')} )[a-z\d]{{1,40}})"
+    return regex.compile(
+        rf"(?<!\S)(?:(?P<user>{name}(?: {said('._-')} {name}){{0,4}}) {said('@')} )?"
+        rf"(?P<host>{name}(?: {said('.-')} {name}){{0,4}} {said('.')} (?:{_DOMAINS})(?!\S))"
+        rf"(?: {said('/')} {name}(?: {said('-_')} {name}){{0,4}}(?!\S)){{0,6}}"
+    )
+
+
+def _is_mail(phrase: Phrase, user: str, place: int) -> bool:
+    """In `look at example dot com`, there is only a site."""
+    cues = phrase.language.spoken.mail_words
+    before = [
+        *phrase.before[-_MAIL_WORD_REACH:],
+        *phrase.keys[max(place - _MAIL_WORD_REACH, 0) : place],
+    ]
+    is_announced = not cues.isdisjoint(before[-_MAIL_WORD_REACH:]) and user not in _PRONOUNS | cues
+    return not cues or " " in user or is_announced
+
+
+def find_numbered_letters(phrase: Phrase) -> Iterator[Found]:
+    """Such as `q three`. They are found before numbers are, which may follow them."""
+    spoken = phrase.language.spoken
+    if not (spoken.numbers and spoken.numbers.reader == "english"):
+        return
+    for place, key in enumerate(phrase.keys):
+        if _is_letter(key) and key not in "aiost" and DIGITS.get(phrase.key(place + 1)):
+            before, after = phrase.key(place - 1), phrase.key(place + 2)
+            goes_on = (
+                after in DIGITS
+                or after in MEASURES
+                or after == "point"
+                or VALUES.get(after, 0) >= 100
+            )
+            is_year = (after, phrase.key(place + 3)) == ("two", "thousand")
+            if (
+                (is_year or not goes_on)
+                and not _is_letter(before.strip("ai"))
+                and not is_number(before, phrase.language)
+            ):
+                yield phrase.found(
+                    range(place, place + 2), f"{key.upper()}{DIGITS[phrase.keys[place + 1]]}"
+                )
+
+
+def find_acronyms(phrase: Phrase, lexicon: Lexicon) -> Iterator[Found]:
+    spoken, keys, done = phrase.language.spoken, phrase.keys, 0
+    if spoken.one_letter_words is None:
+        return
+    for are_letters, group in groupby(range(len(keys)), key=lambda place: _is_letter(keys[place])):
+        places = list(group)
+        run = range(max(places[0], done), places[-1] + 1)
+        if not are_letters or not run or len(run) > _LONGEST_ACRONYM:
+            continue
+        if joined := _with_ampersand(phrase, run):
+            done = joined[0].stop
+            yield phrase.found(*joined)
+        elif acronym := _acronym(phrase, run, lexicon):
+            yield phrase.found(*acronym)
+
+
+def _is_letter(key: str) -> bool:
+    return len(key) == 1 and "a" <= key <= "z"
+
+
+def _with_ampersand(phrase: Phrase, run: range) -> tuple[range, str] | None:
+    if phrase.key(run.stop) == "and":
+        for start in run[-2:]:
+            text = f"{''.join(phrase.keys[start : run.stop])}&{phrase.key(run.stop + 1)}".upper()
+            if text in phrase.language.spoken.ampersands:
+                return range(start, run.stop + 2), text
+    return None
+
+
+def _acronym(phrase: Phrase, run: range, lexicon: Lexicon) -> tuple[range, str] | None:
+    """A letter at either end may be a word, as in `a c e o`, so the lexicon is asked first."""
+    language, words = phrase.language, phrase.language.spoken.one_letter_words or ""
+    starts = [run.start, run.start + 1][: 1 + (phrase.keys[run.start] in words)]
+    stops = [run.stop, run.stop - 1][: 1 + (phrase.keys[run.stop - 1] in words)]
+    options = sorted(
+        (range(a, b) for a in starts for b in stops if b - a > 1), key=len, reverse=True
+    )
+    for places in options:
+        text = "".join(phrase.keys[places.start : places.stop])
+        if ".".join(text) in language.titles:
+            return places, ".".join(text) + "."
+        # `i i` is a stutter, and `am i a` is a question.
+        if set(text) <= set(words) or (len(set(text)) == 1 and len(text) == 2):
+            continue
+        if known := lexicon.spelling(text, language):
+            return places, known if known[0].isupper() else text.upper()
+        if text.endswith("s") and len(text) > 3 and lexicon.spelling(text[:-1], language).isupper():
+            return places, text[:-1].upper() + "s"
+        if places == range(starts[-1], stops[-1]):
+            return places, text.upper()
+    return None

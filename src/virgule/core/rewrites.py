@@ -1,0 +1,188 @@
+"""Changes of words: the document that follows from them, and the way back to its source."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import accumulate
+
+from virgule.core.document import Boundary, BoundaryKind, Document
+from virgule.core.edits import Edit, apply_edits
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One rewrite, in the offsets of the source."""
+
+    kind: str
+    span: range
+    """The words that it replaces or drops."""
+    edits: Sequence[Edit]
+    """One for each new word, over the old words that it stands for, and any that drop words."""
+    tidying: Sequence[Edit] = ()
+    """What follows from it around those words, such as the capital that the next one takes over."""
+
+
+class SpanMap:
+    """Carries spans between a text and its edited form, where the edits add and remove words."""
+
+    def __init__(self, edits: Sequence[Edit]) -> None:
+        shifts = [0, *accumulate(len(edit.text) - (edit.end - edit.start) for edit in edits)]
+        self._old = [edit.start for edit in edits], [edit.end for edit in edits]
+        self._new = (
+            [edit.start + shift for edit, shift in zip(edits, shifts, strict=False)],
+            [edit.end + shift for edit, shift in zip(edits, shifts[1:], strict=True)],
+        )
+
+    def forward(self, start: int, stop: int) -> tuple[int, int]:
+        return _carried(start, stop, self._old, self._new)
+
+    def backward(self, start: int, stop: int) -> tuple[int, int]:
+        """A span that reaches into a new word gets all the words that this stands for."""
+        return _carried(start, stop, self._new, self._old)
+
+    def new_span(self, index: int) -> tuple[int, int]:
+        """Where the text of one of the edits now stands."""
+        return self._new[0][index], self._new[1][index]
+
+
+_Edges = tuple[list[int], list[int]]
+
+
+def _carried(start: int, stop: int, own: _Edges, other: _Edges) -> tuple[int, int]:
+    """What was removed or inserted at the span's two edges is left out of it."""
+    passed = bisect_right(own[1], start)
+    if passed < len(own[0]) and own[0][passed] < start:
+        first = other[0][passed]
+    else:
+        first = start + (other[1][passed - 1] - own[1][passed - 1] if passed else 0)
+    begun = bisect_left(own[0], stop)
+    last = other[1][begun - 1] + max(stop - own[1][begun - 1], 0) if begun else stop
+    return first, max(first, last)
+
+
+@dataclass(frozen=True)
+class Rewriting:
+    """A document with some changes of its words."""
+
+    original: Document
+    changes: Sequence[Change] = field(default=())
+
+    @cached_property
+    def _numbered_edits(self) -> list[tuple[Edit, int | None]]:
+        """In order, each with the index of the change whose words it holds."""
+        own = [(edit, n) for n, change in enumerate(self.changes) for edit in change.edits]
+        tidying = [(edit, None) for change in self.changes for edit in change.tidying]
+        return sorted([*own, *tidying], key=lambda pair: pair[0][:2])
+
+    @cached_property
+    def edits(self) -> list[Edit]:
+        return [edit for edit, _ in self._numbered_edits]
+
+    @cached_property
+    def spans(self) -> SpanMap:
+        return SpanMap(self.edits)
+
+    @cached_property
+    def places(self) -> list[tuple[int, int]]:
+        """Where each change's new text stands in the derived document."""
+        pieces: list[list[tuple[int, int]]] = [[] for _ in self.changes]
+        for index, (_, number) in enumerate(self._numbered_edits):
+            if number is not None:
+                pieces[number].append(self.spans.new_span(index))
+        filled = [[span for span in own if span[0] < span[1]] or own[:1] for own in pieces]
+        return [(own[0][0], own[-1][1]) for own in filled]
+
+    @cached_property
+    def document(self) -> Document:
+        """The derived document. Its timeline still counts the original's offsets."""
+        old = self.original
+        if not self.changes:
+            return old
+
+        def moved(span: range) -> range:
+            return range(*self.spans.forward(span.start, span.stop))
+
+        def at(offset: int) -> int:
+            return self.spans.forward(offset, offset)[0]
+
+        text = apply_edits(old.text, self.edits)
+        spoken = [p for p, c in zip(self.places, self.changes, strict=True) if c.kind == DICTATION]
+        breaks = [stop for start, stop in spoken if "\n" in text[start:stop]]
+        boundaries = [replace(each, offset=at(each.offset)) for each in old.boundaries]
+        derived = replace(
+            old,
+            text=text,
+            protected=list(map(moved, old.protected)),
+            verbatim=list(map(moved, old.verbatim)),
+            heads=list(map(moved, old.heads)),
+            caption_starts=list(map(at, old.caption_starts)),
+            times=[replace(timing, span=moved(timing.span)) for timing in old.times],
+            fixed_spaces=_FixedSpaces(self),
+            boundaries=boundaries,
+            spoken_marks=[start for start, _ in spoken],
+        )
+        new = (
+            Boundary(offset, BoundaryKind.PARAGRAPH, derived.speaker_at(offset))
+            for offset in breaks
+        )
+        return replace(derived, boundaries=sorted([*boundaries, *new], key=lambda b: b.offset))
+
+    def followed_by(self, later: Sequence[Edit]) -> list[Edit]:
+        """The edits of the original that give what these edits of the derived document give."""
+        if not self.changes:
+            return list(later)
+        return sorted(self._composed(list(reversed(later))), key=lambda edit: edit[:2])
+
+    def _composed(self, waiting: list[Edit]) -> Iterator[Edit]:
+        shift = 0
+        for index, edit in enumerate(self.edits):
+            start, stop = self.spans.new_span(index)
+            # A mark at the place of a dropped word belongs to the word before it.
+            while waiting and (waiting[-1].start < start or self._closes(waiting[-1], start)):
+                first, last, text = waiting.pop()
+                if last > start:
+                    waiting.append(Edit(start, last, ""))
+                yield Edit(first + shift, min(last, start) + shift, text)
+            inside = []
+            while (
+                edit.text
+                and waiting
+                and (waiting[-1].start < stop or self._closes(waiting[-1], stop, True))
+            ):
+                first, last, text = waiting.pop()
+                inside.append(Edit(first - start, min(last, stop) - start, text))
+                if last > stop:
+                    waiting.append(Edit(stop, last, ""))
+                    break
+            yield edit._replace(text=apply_edits(edit.text, inside))
+            shift = edit.end - stop
+        yield from (Edit(first + shift, last + shift, text) for first, last, text in waiting)
+
+    def _closes(self, edit: Edit, offset: int, may_take_space: bool = False) -> bool:
+        """Whether the edit puts a mark after the word that ends at this offset."""
+        text = self.document.text
+        is_mark = edit.start == edit.end or (
+            may_take_space and text[edit.start : edit.end].isspace()
+        )
+        return (
+            edit.start == offset
+            and is_mark
+            and bool(edit.text)
+            and bool(text[offset - 1 : offset].strip())
+        )
+
+
+DICTATION = "dictation"
+
+
+@dataclass(frozen=True)
+class _FixedSpaces:
+    """The original's, and every space beside a change."""
+
+    rewriting: Rewriting
+
+    def __contains__(self, offset: object) -> bool:
+        assert isinstance(offset, int)
+        start, stop = self.rewriting.spans.backward(offset - 1, offset + 2)
+        return stop - start != 3 or start + 1 in self.rewriting.original.fixed_spaces

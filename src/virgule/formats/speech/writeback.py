@@ -1,0 +1,96 @@
+"""Carries the edits to a file's speech into the file itself."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import regex
+
+from virgule.core.edits import Edit, apply_edits
+from virgule.formats.jsonentries import json_entries, renamed_speakers
+from virgule.formats.speech.entries import FileEdit, entry_edits
+from virgule.formats.speech.leftovers import empty_markup, spare_spaces
+from virgule.formats.speech.speech import Speech
+
+_LINE_BREAKS = regex.compile(r"\s*[\r\n\t]\s*")
+
+
+def rewritten(
+    speech: Speech, edits: Sequence[Edit], rename: Mapping[str, str] | None = None
+) -> str:
+    """The file with the edits made to its text, at every level, and nothing else changed."""
+    source, changes = speech.source, file_edits(speech, edits, rename)
+    escaped = [Edit(a, b, speech.escape(new, source[a:b])) for a, b, new, _ in changes]
+    structural = [edit for _, edit in _renamed_fields(speech, rename or {})]
+    if any(not change.text for change in changes):
+        entries = list(json_entries(source)) if speech.is_json else speech.entries
+        cues = [range(len(source))] if speech.is_json else [entry.extent for entry in entries]
+        structural += entry_edits(source, entries, speech.texts, changes, is_json=speech.is_json)
+        structural += empty_markup(
+            source, speech.texts, changes, sorted(cues, key=lambda c: c.start)
+        )
+    return apply_edits(source, _outermost([*speech.finish(escaped), *structural]))
+
+
+def file_edits(
+    speech: Speech, edits: Sequence[Edit], rename: Mapping[str, str] | None = None
+) -> list[FileEdit]:
+    """Where edits to the text fall in the file, in order. Their text is not yet escaped."""
+    changes = speech.in_file(
+        [piece for edit in edits for piece in _by_character(speech.text, edit)]
+    )
+    if any(not change.text for change in changes):
+        changes += spare_spaces(
+            speech.texts, [c for c in changes if c.merge is not None or not c.text]
+        )
+    for name, excerpt in speech.labels if rename else ():
+        if rename and name in rename:
+            texts = [rename[name], *[""] * (len(excerpt.text) - 1)]
+            changes += map(FileEdit, excerpt.starts, excerpt.ends, texts)
+    ordered, position = [], 0
+    for change in sorted(changes, key=lambda change: change[:2]):
+        if change.start >= position:
+            ordered.append(change)
+            position = change.end
+    return ordered
+
+
+def unnamed_in_file(speech: Speech, rename: Mapping[str, str]) -> set[str]:
+    """The speakers among these whom the file tells apart by no name, as by their channel."""
+    named = {name for name, _ in (*speech.labels, *_renamed_fields(speech, rename))}
+    return rename.keys() - named
+
+
+def _by_character(text: str, edit: Edit) -> Iterator[FileEdit]:
+    """An edit of words as one for each character, since each may stand anywhere in the file."""
+    start, end, new = edit
+    # A file has its own lines and columns, and a dictated break must not add to them.
+    if _LINE_BREAKS.fullmatch(new):
+        return
+    new = _LINE_BREAKS.sub(" ", new)
+    old = text[start:end]
+    if len(old) < 2 or not any(map(str.isalnum, old)):
+        yield FileEdit(start, end, new)
+        return
+    merge = start if new.strip() else None
+    new = new.strip()
+    for offset in range(start, end):
+        if not text[offset].isspace():
+            yield FileEdit(offset, offset + 1, new, merge)
+            new = ""
+
+
+def _renamed_fields(speech: Speech, rename: Mapping[str, str]) -> Iterator[tuple[str, Edit]]:
+    if speech.is_json and rename:
+        yield from renamed_speakers(speech.source, rename)
+    for name, span, write in speech.speaker_fields:
+        if name in rename:
+            yield name, Edit(span.start, span.stop, write(rename[name]))
+
+
+def _outermost(edits: Iterable[Edit]) -> Iterator[Edit]:
+    """In order, without those inside an entry that goes."""
+    last = Edit(0, 0, "")
+    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end > edit.start, -edit.end)):
+        if edit.start >= last.end:
+            yield (last := edit)
+        elif edit.end > last.end and not edit.text:
+            yield (last := Edit(last.end, edit.end, ""))

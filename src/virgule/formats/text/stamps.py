@@ -1,0 +1,59 @@
+"""The times, dates and ids that stand at the head of a line."""
+
+from collections.abc import Iterable
+
+import regex
+
+_CLOCK = r"(?:\d{1,3}:\d\d?:\d\d?|\d{1,3}:\d\d)(?:[.,]\d{1,3})?"
+_DOTTED = r"\d{1,3}\.\d\d(?:\.\d\d)?(?:[.,]\d{1,3})?"
+# In `00:01:09 am i late`, the `am` is speech.
+_MERIDIEM = r"(?:\s?(?:[AP]\.?M\b\.?|[ap]\.\s?m\.|[ap]m(?!\s*+\p{L}|\w)))"
+_DATE = r"\d{1,4}[./\-]\d{1,2}[./\-]\d{1,4}"
+_TIME = rf"(?:{_DATE},?[\sT]\s*+(?:{_CLOCK}|{_DOTTED})|{_CLOCK}){_MERIDIEM}?"
+_TO = r"\s?(?:--?>|[\-–])\s?"
+_WHEN = rf"{_TIME}(?:{_TO}{_TIME})?|{_DATE}"
+_IN_BRACKETS = rf"(?:{_WHEN}|{_DOTTED}{_MERIDIEM}?(?:{_TO}{_DOTTED})?)"
+STAMP = rf"(?:\[{_IN_BRACKETS}\]|\({_IN_BRACKETS}\)|(?:{_WHEN})(?![\w%]|[:.,]\d))"
+"""A time, a range or a date."""
+ID = (
+    r"(?:(?=[\w.\-/]{0,80}\d)(?=[\w.\-/]{0,80}(?:_|[A-Za-z]-?\d{3}|\d{3}-\d++-\d|\.[a-z]\w\w)|0\d)"
+    r"[A-Za-z\d][\w.\-/]{1,80}+(?<!\.)|\d{1,9}(?=[\t|]))"
+)
+"""What no word of prose looks like: `utt_07`, `LJ001-0001`, `0001`, or a number before a tab."""
+
+_WITH_FRACTION = regex.compile(r"\d:(\d\d?):(\d\d?)[.,](\d+)")
+_DATES = regex.compile(_DATE)
+_PARTS = regex.compile(
+    r"(?P<part>\d++)(?:[:.](?P<part>\d++)){1,2}?(?:(?<=:\d++)[.,](?P<fraction>\d++))?(?![:.]?\d)"
+    r"(?:\s?(?P<half>[AaPp])\.?\s?[Mm])?"
+)
+
+
+def has_date(stamp: str) -> bool:
+    return _DATES.search(stamp) is not None
+
+
+def seconds_in(stamp: str, unpadded: bool = False) -> list[float]:
+    """The start and perhaps the end. A time of day counts from midnight."""
+    is_dated, times = has_date(stamp), []
+    for clock in _PARTS.finditer(_DATES.sub(" ", stamp)):
+        parts, half = clock.captures("part"), (clock["half"] or "").lower()
+        numbers = [int(part) for part in parts]
+        if len(numbers) == 2:
+            numbers = [*numbers, 0] if is_dated or half else [0, *numbers]
+        hours, minutes, seconds = numbers
+        if half:
+            hours = hours % 12 + 12 * (half == "p")
+        fraction = float("0." + (clock["fraction"] or "0").zfill(3 * unpadded))
+        times.append(3600 * hours + 60 * minutes + seconds + fraction)
+    return times[:2]
+
+
+def are_unpadded(stamps: Iterable[str]) -> bool:
+    """Whether these times write 2.090 seconds as `0:0:2.90`, as older files of Teams do."""
+    clocks = [clock for stamp in stamps for clock in _WITH_FRACTION.findall(stamp)]
+    return (
+        any(len(minutes) == 1 or len(seconds) == 1 for minutes, seconds, _ in clocks)
+        and any(len(fraction) == 3 for *_, fraction in clocks)
+        and not any(len(fraction) > 1 and fraction[0] == "0" for *_, fraction in clocks)
+    )

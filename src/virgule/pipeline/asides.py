@@ -1,0 +1,78 @@
+"""Lets a sentence run on over a listener's `mhm`, by reading that after the talker's words."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from virgule.core.document import Boundary, BoundaryKind
+from virgule.core.draft import Choice, Draft
+from virgule.core.words import TextWord, index_at
+from virgule.pipeline.decide import Context
+
+_LONGEST_ASIDE = 3
+
+
+class ReadingOrder:
+    """The order in which the pipeline reads a document's words."""
+
+    def __init__(self, words: Sequence[TextWord], boundaries: Sequence[Boundary]) -> None:
+        self._words = words
+        self._order: list[int] = []
+        self._bridged: set[int] = set()
+        """The last words before an aside."""
+        starts = [index_at(words, boundary.offset) for boundary in boundaries]
+        turns = [range(*pair) for pair in pairwise([0, *starts, len(words)])]
+        self._order += turns.pop(0)
+        waiting: list[int] = []
+        for number, turn in enumerate(turns):
+            follows_aside = bool(waiting) and waiting[-1] == turn.start - 1
+            has_talker = number > 0 and len(turns[number - 1]) > 0 and not follows_aside
+            if has_talker and self._is_aside(turn, boundaries[number - 1 : number + 2]):
+                self._bridged.add(turn.start - 1)
+                waiting += turn
+                continue
+            if not follows_aside:
+                self._order += waiting
+                waiting = []
+            self._order += turn
+        self._order += waiting
+
+    @property
+    def is_changed(self) -> bool:
+        return bool(self._bridged)
+
+    def arranged(self, context: Context) -> tuple[Sequence[TextWord], Context]:
+        """The words and their context, as the pipeline should get them."""
+        if not self._bridged:
+            return self._words, context
+        words = [
+            replace(self._words[n], closes=False, interrupted=True, before_aside=True)
+            if n in self._bridged
+            else self._words[n]
+            for n in self._order
+        ]
+        pauses = None if context.pauses is None else context.pauses[self._order]
+        return words, replace(context, pauses=pauses)
+
+    def restored(self, draft: Draft) -> list[Choice]:
+        """The choices in the order of the text, where each turn is a part of its own."""
+        if not self._bridged:
+            return draft.choices
+        places = sorted(range(len(self._order)), key=self._order.__getitem__)
+        choices = [draft.choices[place] for place in places]
+        for index in self._bridged:
+            choices[index].ends_sentence = True
+        return choices
+
+    def _is_aside(self, turn: range, around: Sequence[Boundary]) -> bool:
+        """`around` has the boundaries of the turn before, of this one and of the next."""
+        words = self._words
+        if len(around) < 3 or not turn or index_at(words, around[2].offset) == len(words):
+            return False
+        talker, listener, following = around
+        return (
+            listener.kind == following.kind == BoundaryKind.TURN
+            and listener.speaker != talker.speaker == following.speaker is not None
+            and len(turn) <= _LONGEST_ASIDE
+            and all(words[n].text.lower() in words[n].language.backchannels for n in turn)
+        )

@@ -1,0 +1,30 @@
+"""Tells an abbreviation's dot from a full stop, with no list of abbreviations.
+
+The engine has read each doubtful word without its dot, so its scores say whether a sentence would
+end there.
+"""
+
+from virgule.core.draft import Draft
+from virgule.languages.casing import is_small
+from virgule.steps.sentences import STOPS, already_ends
+
+# The least probability of a stop at which the dot is one. A writer who gave this sentence its
+# capital would have given the next one too, and seldom opens one with digits.
+_LEAST_STOP, _LEAST_STOP_AGAINST_THE_WRITER = 0.02, 0.3
+
+
+def weigh_dots(draft: Draft) -> None:
+    """Fills in whether each doubtful dot is the word's own."""
+    if not any(word.doubtful_dot for word in draft.words):
+        return
+    has_capital = None
+    for index, word in enumerate(draft.words):
+        if has_capital is None:
+            has_capital = not is_small(draft.source[index].text)
+        if word.doubtful_dot and word.mark and draft.start <= index < len(draft.words) - 1:
+            following = draft.source[index + 1].text
+            is_against = has_capital and (is_small(following) or following[0].isdigit())
+            least = _LEAST_STOP_AGAINST_THE_WRITER if is_against else _LEAST_STOP
+            draft.choices[index].owns_dot = bool(draft.scores[index, list(STOPS)].sum() < least)
+        if already_ends(draft, index):
+            has_capital = None
