@@ -1,4 +1,4 @@
-"""Scores of each size on whole texts, streams, correct and half-punctuated text, and by language.
+"""Scores of each size on whole texts, streams, correct text, finished text, and by language.
 
 On the dev split this decides which weights ship. On the test split it gives the docs' figures.
 """
@@ -10,6 +10,8 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean
 
+import finishing
+import paragraphs
 from measure import hardware, print_row
 from samples import (
     NEWS,
@@ -18,6 +20,7 @@ from samples import (
     bare_openings,
     correct_sentences,
     half_punctuated,
+    openings,
     whole_file,
 )
 from streaming import stream_all
@@ -36,6 +39,9 @@ _STREAM_WORDS = 3000
 _CORRECT_SENTENCES = 300
 _HALF_PUNCTUATED_WORDS = 2000
 _LANGUAGE_WORDS = 2000
+_TASK_WORDS = 30_000
+_PARAGRAPHS = ("en-ted", "de-parlamint", "es-navidad", "ja-policy", "ru-kremlin")
+_BANDS = (0.1, 0.3, 0.5, 0.7, 0.9, 1.0)
 
 Tables = dict[str, dict[str, Score]]
 Row = tuple[str, list[float | str]]
@@ -46,6 +52,7 @@ class Report:
 
     def __init__(self, split: Split, restorers: list[virgule.Restorer], words: int | None) -> None:
         self._split, self._restorers, self._words = split, restorers, words
+        self._budget = words or _TASK_WORDS
 
     def whole(self) -> Iterator[Row]:
         for title, path in self._split.headline().items():
@@ -75,6 +82,44 @@ class Report:
         for code, source in NEWS.items():
             texts = half_punctuated(self._split.file(code, source), code, _HALF_PUNCTUATED_WORDS)
             yield f"{code} {source}", [_f1(each) for each in self._tables(texts)]
+
+    def repairs(self) -> Iterator[Row]:
+        path = self._split.task("disfluency", "en-switchboard")
+        scores = [finishing.repairs(r, path, "en", self._budget) for r in self._restorers]
+        yield "Switchboard, F1", [f1 for _, f1 in scores]
+        yield "Switchboard, precision", [precision for precision, _ in scores]
+        for code, source in NEWS.items():
+            texts = self._bare(code, source, self._budget if code == "en" else _STREAM_WORDS)
+            rates = [finishing.false_repairs(r, texts, code) for r in self._restorers]
+            yield f"{code} {source}, words dropped in 1,000", [f"{rate:.2f}" for rate in rates]
+
+    def apostrophes(self) -> Iterator[Row]:
+        for code in ("en", "fr"):
+            texts = self._bare(code, "ted", self._budget // 3)
+            yield f"{code} ted", [finishing.apostrophes(r, texts, code) for r in self._restorers]
+
+    def paragraphs(self) -> Iterator[Row]:
+        for name in _PARAGRAPHS:
+            budget = self._budget if name == "en-ted" else self._budget // 4
+            texts = list(paragraphs.documents(self._split.task("paragraphs", name), budget))
+            cells = []
+            for restorer in self._restorers:
+                found = [paragraphs.compare(restorer, *text, name[:2]) for text in texts]
+                ours = paragraphs.f1([(each.true, each.found) for each in found])
+                cells.append(
+                    f"{ours:.1f} / {paragraphs.f1([(b.true, b.fifths) for b in found]):.1f}"
+                )
+            yield name, [*cells]
+
+    def confidence(self) -> Iterator[Row]:
+        path, words = self._split.file("en", "ted"), self._budget // 3
+        pairs = list(zip(self._bare("en", "ted", words), openings(path, "en", words), strict=True))
+        bands = [finishing.right_by_confidence(r, pairs, "en", _BANDS) for r in self._restorers]
+        for edge, *cells in zip(_BANDS, *bands, strict=True):
+            yield f"up to {edge}", [f"{right:.0f} of {count}" for count, right in cells]
+
+    def _bare(self, code: str, source: str, words: int) -> list[str]:
+        return [each.bare for each in bare_openings(self._split.file(code, source), code, words)]
 
     def languages(self) -> Iterator[Row]:
         marks = {}
@@ -106,6 +151,10 @@ PARTS: dict[str, tuple[str, Callable[[Report], Iterator[Row]]]] = {
     "streams": ("Talks", Report.streams),
     "correct": ("Correct sentences left untouched, %", Report.correct),
     "half": ("Half-punctuated text", Report.half),
+    "repairs": ("Repairs", Report.repairs),
+    "apostrophes": ("Apostrophes that the input lacks, F1", Report.apostrophes),
+    "paragraphs": ("Paragraphs, F1 / F1 of every fifth sentence", Report.paragraphs),
+    "confidence": ("Confidence: % right of so many sentences", Report.confidence),
     "languages": ("Marks / case", Report.languages),
 }
 
@@ -126,7 +175,7 @@ def main() -> None:
     parser.add_argument("--model", help="a folder; default: the shipped models")
     parser.add_argument("--sizes", nargs="+", default=list(SIZES))
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
-    parser.add_argument("--words", type=int, help="of each whole text's file, on the dev split")
+    parser.add_argument("--words", type=int, help="of each file, on the dev split")
     options = parser.parse_args()
     warnings.simplefilter("ignore", virgule.UntrainedLanguageWarning)
     restorers = [virgule.Restorer(options.model, size) for size in options.sizes]

@@ -1,8 +1,11 @@
 """The texts that the report scores, from the dev or the test split of a corpus."""
 
+import gzip
+import json
 from dataclasses import dataclass
 from itertools import islice, pairwise
 from pathlib import Path
+from typing import Any
 
 from virgule.core.words import split_words
 from virgule.evaluation.bare import Stripping
@@ -45,6 +48,9 @@ class Split:
 
     def file(self, code: str, source: str) -> Path:
         return self.corpus / code / f"{source}.{self.name}.jsonl.gz"
+
+    def task(self, folder: str, name: str) -> Path:
+        return self.corpus / folder / f"{name}.{self.name}.jsonl.gz"
 
     def languages(self) -> list[str]:
         return sorted({path.parent.name for path in self.corpus.glob(f"??/*.{self.name}.*")})
@@ -124,3 +130,8 @@ def half_punctuated(path: Path, code: str, words: int) -> list[Reference]:
         truth = reference_from_text(text, language, Stripping()).truth
         references.append(Reference((" " * language.spaced).join(mixed), language, truth))
     return references
+
+
+def rows_in(path: Path) -> list[dict[str, Any]]:
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        return list(map(json.loads, lines))

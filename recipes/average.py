@@ -5,12 +5,13 @@ Training on new text costs a little on the old, and the average wins most of tha
 
 import argparse
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from virgule.models.config import ADAPTER_FILE, CONFIG_FILE, FORMAT_VERSION, LEXICON_FILE
+from virgule.models.config import ADAPTER_FILE, FORMAT_VERSION, LEXICON_FILE, ModelConfig
 
 
 def widened(name: str, earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
@@ -36,8 +37,10 @@ def main() -> None:
             later[name] = mean.astype(tensor.dtype)
     options.output.mkdir(parents=True)
     save_file(later, options.output / ADAPTER_FILE, {"format_version": str(FORMAT_VERSION)})
-    for name in (CONFIG_FILE, LEXICON_FILE):
-        shutil.copy(options.later / name, options.output)
+    shutil.copy(options.later / LEXICON_FILE, options.output)
+    config = ModelConfig.load(options.later)
+    last = [replace(stage, averaged=options.share) for stage in config.stages[-1:]]
+    replace(config, stages=[*config.stages[:-1], *last]).save(options.output)
 
 
 if __name__ == "__main__":

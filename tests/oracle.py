@@ -16,6 +16,7 @@ _MARKS = NEW_MARKS | set("…⋯．｡､﹐﹑﹔﹕﹖﹗⁇⁈‽‼⁉॥")
 _SPACES = " \u00a0\u202f\u2009\u3000"
 _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "HALFWIDTH KATAKANA", "IDEOGRAPHIC", "HANGZHOU")
 _TURKIC = ("tr", "az")
+_CONTRACTING = ("en", "fr", "it", "ca")
 
 
 def damage(source, output, lang=None, replace=False):
@@ -99,7 +100,7 @@ def _gap_fault(left, old, new, right, lang, replace):
 
 
 def _inside_words(lang):
-    apostrophe = ("'",) if lang in (*_TURKIC, "any") else ()
+    apostrophe = ("'",) if lang in (*_TURKIC, *_CONTRACTING, "any", None) else ()
     return apostrophe + (tuple(IN_ARMENIAN_WORDS) if lang in ("hy", "any", None) else ())
 
 

@@ -271,6 +271,83 @@ def elevenlabs(text, segments, words):
     return {"language_code": "eng", "text": text, "words": items[:-1]}
 
 
+@producer("watson")
+def watson(text, segments, words):
+    def best(s):
+        rated = [[w.text, 0.9] for w in s.words]
+        return {
+            "transcript": s.text,
+            "timestamps": [w[:3] for w in s.words],
+            "word_confidence": rated,
+        }
+
+    labels = [{"from": w.start, "to": w.end, "speaker": w.speaker} for w in words]
+    results = [{"final": True, "alternatives": [best(s)]} for s in segments]
+    return {"result_index": 0, "results": results, "speaker_labels": labels}
+
+
+@producer("speechmatics")
+def speechmatics(text, segments, words):
+    def result(w):
+        best = {"content": w.text, "speaker": w.speaker}
+        return {"alternatives": [best], "start_time": w.start, "end_time": w.end, "type": "word"}
+
+    return {"format": "2.9", "results": [result(w) for w in words]}
+
+
+@producer("rev.ai")
+def rev(text, segments, words):
+    def elements(s):
+        said = [{"type": "text", "value": w.text, "ts": w.start, "end_ts": w.end} for w in s.words]
+        return [each for word in said for each in (word, {"type": "punct", "value": " "})][:-1]
+
+    return {"monologues": [{"speaker": s.speaker, "elements": elements(s)} for s in segments]}
+
+
+@producer("gladia")
+def gladia(text, segments, words):
+    said = [
+        timed(s, speaker=s.speaker, words=[timed(w, "word") for w in s.words]) for s in segments
+    ]
+    return {"result": {"transcription": {"full_transcript": text, "utterances": said}}}
+
+
+@producer("podcast")
+def podcast(text, segments, words):
+    parts = [
+        {"speaker": w.speaker, "startTime": w.start, "endTime": w.end, "body": w.text}
+        for w in words
+    ]
+    return {"version": "1.0.0", "segments": parts}
+
+
+@producer("deepgram")
+def deepgram_live(text, segments, words):
+    def result(s):
+        said = [timed(w, "punctuated_word", word=bare(w.text), speaker=w.speaker) for w in s.words]
+        return {
+            "is_final": True,
+            "channel": {"alternatives": [{"transcript": s.text, "words": said}]},
+        }
+
+    return json_lines([{"type": "Metadata"}, *map(result, segments)])
+
+
+@producer("google")
+def google_batch(text, segments, words):
+    def best(s):
+        said = [google_word(w, "Offset", speakerLabel=w.speaker) for w in s.words]
+        return {"alternatives": [{"transcript": s.text, "words": said}]}
+
+    inner = {"transcript": {"results": [best(s) for s in segments]}}
+    return {"response": {"results": {"gs://b/a.wav": inner | {"inlineResult": inner}}}}
+
+
+@producer("whisper", "segments")
+def mistral(text, segments, words):
+    return {"text": text, "segments": [timed(s, speaker_id=s.speaker) for s in segments]}
+
+
 @producer("funasr")
 def funasr(text, segments, words):
     def stamps(words):

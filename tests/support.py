@@ -13,6 +13,7 @@ from virgule.core.labels import (
     EARLY_MARK_COLUMNS,
     PARAGRAPH_END,
     SUFFIX_COLUMNS,
+    TAKEN_BACK,
 )
 from virgule.engines.tagger import Tagger
 from virgule.languages.signs import Case, EarlyMark, Mark
@@ -34,6 +35,21 @@ def letters(text):
     """All but space, punctuation and case. Where the source is at hand, `damage` sees more."""
     kept = (c for c in text if not c.isspace() and not unicodedata.category(c).startswith("P"))
     return "".join(kept).replace("İ", "i").upper().casefold()
+
+
+def spoken_words(text):
+    """The words in small letters, without their marks."""
+    return [word for word in map(letters, text.split()) if word]
+
+
+def undone(result):
+    """The result's text with the original words of each rewrite put back."""
+    text = result.text
+    for rewrite in reversed(result.rewrites):
+        start, stop = rewrite.offsets
+        assert text[start:stop] == rewrite.text
+        text = f"{text[:start]} {rewrite.original} {text[stop:]}"
+    return text
 
 
 def is_edited_form(source, output):
@@ -80,8 +96,8 @@ class Script(Tagger):
         starts = {Mark: 0, Case: CASE_COLUMNS.start, EarlyMark: EARLY_MARK_COLUMNS.start}
         row = np.zeros(COLUMNS)
         for label, probability in pairs:
-            if label == "paragraph":
-                row[PARAGRAPH_END] = probability
+            if label in ("paragraph", "repair"):
+                row[PARAGRAPH_END if label == "paragraph" else TAKEN_BACK] = probability
             else:
                 row[starts.get(type(label), SUFFIX_COLUMNS.start) + label] = probability
         for columns in COLUMN_GROUPS:

@@ -36,7 +36,7 @@ def test_standard_input_to_standard_output(restore, wild):
 def test_the_format_is_detected_and_can_be_overridden(restore):
     assert json.loads(restore("--to", "json", stdin=CUE).out)["sentences"][0]["start"] == 1
     as_prose = restore("--to", "json", "--from", "txt", stdin=CUE)
-    assert json.loads(as_prose.out)["sentences"][0]["start"] is None
+    assert "-->" in json.loads(as_prose.out)["text"]
 
 
 def test_the_output_name_asks_for_its_format(restore, tmp_path):

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -12,6 +13,7 @@ from support import letters
 
 from virgule import InputError
 from virgule.formats.source import open_source
+from virgule.formats.speech.writeback import rewritten
 from virgule.pipeline.options import Options
 from virgule.transcript import Transcript
 
@@ -62,14 +64,14 @@ def test_no_word_is_lost_and_the_file_says_what_the_result_says(wild, producer, 
     source = open_text(text)
     assert source.format.name == producer.format
     assert letters(without_labels(spoken(source))) == letters("".join(map("".join, lines)))
-    assert source.speech.rewritten([]) == text
+    assert rewritten(source.speech, []) == text
     transcript = Transcript(source, wild, options)
-    assert not damage(spoken(source), transcript.result.text, "any", replace=options.replace)
-    # A word with a new colon may read as a speaker's label the next time.
-    if ":" not in transcript.result.text:
-        again = open_text(transcript.render())
-        assert again.format == source.format
-        assert "".join(spoken(again).split()) == "".join(transcript.result.text.split())
+    assert not damage(
+        spoken(source), transcript.result.text, options.lang or "any", replace=options.replace
+    )
+    again = open_text(transcript.render())
+    assert again.format == source.format
+    assert "".join(spoken(again).split()) == "".join(transcript.result.text.split())
 
 
 @given(speeches, options)
@@ -84,6 +86,11 @@ def test_levels_agree(wild, lines, options):
     assert len({"".join("".join(level).split()) for level in levels}) == 1
 
 
+def digits_of(text):
+    """Those of the copy that Deepgram's bare word gains are counted in the word itself."""
+    return re.findall(r"\d", re.sub(r'"punctuated_word": "(?:[^"\\]|\\.)*"', "", text))
+
+
 def check_damaged(text, restorer):
     try:
         source = open_text(text)
@@ -93,10 +100,9 @@ def check_damaged(text, restorer):
     transcript = Transcript(source, restorer, Options())
     assert letters(json.loads(transcript.render("json"))["text"]) == letters(spoken(source))
     if source.format.edits_in_place:
-        unedited = source.decoded.byte_order_mark + source.speech.rewritten([]).encode()
+        unedited = source.decoded.byte_order_mark + rewritten(source.speech, []).encode()
         assert unedited == text.encode()
-        digits = [[c for c in each if c.isdigit()] for each in (text, transcript.render())]
-        assert digits[0] == digits[1] or "\\u" in text or source.format.name == "deepgram"
+        assert digits_of(transcript.render()) == digits_of(text) or "\\u" in text
         if source.speech.timeline and source.speech.recordings == 1:
             assert transcript.render("vtt", resegment=True).startswith("WEBVTT")
 

@@ -31,7 +31,7 @@ def test_times_and_speakers(restored, producer):
         return
     assert [s.start for s in sentences] == [0, 3]
     assert [w.estimated for w in words] == [producer.times != "words"] * 6
-    measured = [(t.start, t.end) for t in transcript.plan.document.times]
+    measured = [(t.start, t.end) for t in transcript.plan.document.times if t.measured]
     if producer.times == "words":
         assert [(w.start, w.end) for w in words] == measured == [(n, n + 0.5) for n in range(6)]
     elif producer.times == "starts":

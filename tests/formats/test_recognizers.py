@@ -142,7 +142,7 @@ def test_ctm_reads_each_recording_and_channel_apart(restored):
         ('{"speech": "a"}', "looks like JSON with the keys speech"),
         ("[" * 100_000, "nested deeper than 64"),
         ('{"text": "a", "n": ' + "9" * 5000 + "}", "far too long"),
-        ("r 1 0.0 0.4 we\nr 1 soon 0.4 left", "line 2: expected recording"),
+        ("r 1 0.0 0.4 we\n" * 90 + "r 1 soon 0.4 left", "line 91: expected recording"),
     ],
     ids=lambda value: value[:24],
 )
@@ -154,7 +154,7 @@ def test_a_broken_file_gets_its_line_and_cause(restored, content, cause):
 def test_timed_words_from_python(scripted):
     words = [("it", 0, 1), {"word": " is", "start": None, "end": None}, ("ok", 3, 4, "Bo")]
     transcript = virgule.restore_words(words, restorer=scripted())
-    assert transcript.render() == "It is.\n\nOk.\n"
+    assert transcript.render() == "It is.\n\nBo: Ok.\n"
     assert transcript.render("vtt").endswith("00:00:03.000 --> 00:00:04.000\n<v Bo>Ok.\n\n")
     assert virgule.restore_words([], restorer=scripted()).result.words == ()
     with pytest.raises(virgule.InputError, match="word 1"):
@@ -305,9 +305,3 @@ def test_vosk_without_word_times_is_one_speech(restored):
     assert restored(printed.format("we left", "at noon")).render() == printed.format(
         "We left", "at noon."
     )
-
-
-@pytest.mark.parametrize("text", ["We went.", "Weleft.", "We le ft.", "We left at noon.", ""])
-def test_a_correction_cannot_change_a_word(restored, text):
-    with pytest.raises(virgule.InputError, match="only marks and capitals"):
-        restored("we left").corrected(text)

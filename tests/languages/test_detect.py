@@ -125,7 +125,7 @@ def test_stretches_cover_any_text_in_order(pieces, cuts):
 
 def test_the_unpacked_identifier_is_reused_and_mended(tmp_path, monkeypatch):
     def detected():
-        code = f"from virgule.text.detect import *; print(detect_language({DE!r}).code)"
+        code = f"from virgule.languages.detect import *; print(detect_language({DE!r}).code)"
         return subprocess.check_output([sys.executable, "-c", code], text=True).strip()
 
     monkeypatch.setenv("VIRGULE_CACHE", str(tmp_path))

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
@@ -6,6 +7,7 @@ from types import SimpleNamespace
 import httpx
 import pytest
 from gated import Gate, serve_in_thread
+from playwright.sync_api import sync_playwright
 from support import VIRGULE
 
 from virgule.models.runtime import LoadedModel
@@ -65,3 +67,28 @@ def gated(tiny_model, monkeypatch):
             return stack.enter_context(serve_in_thread(service, gate))
 
         yield start
+
+
+@pytest.fixture(scope="module")
+def browser():
+    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    path = os.environ.get("CHROMIUM") or next(filter(None, found), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
+    # Nothing but the test's own server can be looked up.
+    flags = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=flags)
+
+
+@pytest.fixture
+def page(browser, server):
+    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"], has_touch=True)
+    page, requests, errors = context.new_page(), [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("pageerror", lambda error: errors.append(error))
+    page.goto(server.url)
+    yield page
+    context.close()
+    assert not errors
+    assert all(url.removeprefix("blob:").startswith("http://127.0.0.1:") for url in requests)

@@ -45,7 +45,13 @@ def test_replies_equal_the_commands_under_load(server, tiny_model, wild):
 def test_health_and_openapi(server):
     assert server.http.get("/health").json()["status"] == "ok"
     paths = server.http.get("/openapi.json").json()["paths"]
-    assert set(paths) == {"/v1/restore", "/v1/restore/file", "/health"}
+    assert set(paths) == {
+        "/v1/restore",
+        "/v1/restore/texts",
+        "/v1/restore/file",
+        "/health",
+        "/metrics",
+    }
 
 
 @pytest.mark.parametrize(

@@ -3,109 +3,32 @@
 import json
 import os
 import re
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 import srt
+from browsing import (
+    CUE,
+    CUES,
+    DROP,
+    button,
+    copied,
+    downloaded,
+    expect_nothing_to_hand_over,
+    expect_problem,
+    press,
+    restore,
+    shown,
+    submit,
+    word,
+)
 from gated import until
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import virgule
 
 ROOT = Path(__file__).parents[2]
-CUE = "1\n00:00:01,000 --> 00:00:02,000\nwe left\n"
-# Text that has its marks leaves the random model almost nothing to decide.
-CUES = (
-    "1\n00:00:01,000 --> 00:00:02,500\n<i>Well, yes, Anna,</i>\n\n"
-    "2\n00:00:03,000 --> 00:00:04,250\nthanks. Ready.\n"
-)
-DROP = """([name, content]) => {
-  const dataTransfer = new DataTransfer();
-  dataTransfer.items.add(new File([content], name));
-  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-}"""
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
-    path = os.environ.get("CHROMIUM") or next(filter(None, found), None)
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
-    # Nothing but the test's own server can be looked up.
-    flags = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=flags)
-
-
-@pytest.fixture
-def page(browser, server):
-    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"], has_touch=True)
-    page, requests, errors = context.new_page(), [], []
-    page.on("request", lambda request: requests.append(request.url))
-    page.on("pageerror", lambda error: errors.append(error))
-    page.goto(server.url)
-    yield page
-    context.close()
-    assert not errors
-    assert all(url.removeprefix("blob:").startswith("http://127.0.0.1:") for url in requests)
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def submit(page, text, lang=None):
-    if lang:
-        page.get_by_label("Language").select_option(lang)
-    page.get_by_label("Your text").fill(text)
-    page.keyboard.press("Control+Enter")
-
-
-def restore(page, text, lang=None):
-    submit(page, text, lang)
-    expect(page.get_by_role("status")).to_contain_text("doubtful")
-
-
-def word(page, index):
-    return page.locator("#result span").nth(index)
-
-
-def shown(page):
-    return page.locator("#result").text_content()
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-
-
-def downloaded(page, label=None):
-    if label:
-        page.get_by_label("Output format").select_option(label=label)
-    with page.expect_download() as download:
-        button(page, "Download").click()
-    return download.value.suggested_filename, download.value.path().read_text()
-
-
-def copied(page):
-    button(page, "Copy").click()
-    expect(page.get_by_role("status")).to_have_text("Copied.")
-    return page.evaluate("navigator.clipboard.readText()")
-
-
-def expect_problem(page, text):
-    expect(page.get_by_role("alert")).to_contain_text(text)
-    expect(page.get_by_role("alert")).to_be_in_viewport()
-
-
-def expect_nothing_to_hand_over(page):
-    expect(button(page, "Copy")).to_be_disabled()
-    expect(button(page, "Download")).to_be_disabled()
-    assert shown(page) == ""
 
 
 def test_enter_steps_through_every_doubt_and_a_correction_settles_one(page, wild):
@@ -220,16 +143,6 @@ def test_a_mark_is_written_as_its_language_writes_it(page, lang, text, index, ma
     assert json.loads(downloaded(page, "JSON")[1])["text"] == expected
 
 
-def test_a_spelling_may_change_capitals_and_no_letter(page):
-    restore(page, "Esim.", "en")
-    word(page, 0).click()
-    for spelling in ("eSIM", "eSIMs"):
-        page.get_by_label("Spelling", exact=True).fill(spelling)
-        press(page, "Enter")
-        assert shown(page) == "eSIM."
-    expect_problem(page, "The words stay as they are")
-
-
 def test_removed_marks_show_and_can_be_put_back(page):
     page.get_by_label("Redo marks").check()
     restore(page, "we;; left", "en")
@@ -243,8 +156,8 @@ def test_removed_marks_show_and_can_be_put_back(page):
 def test_the_options_reach_the_model_and_notices_show(page, tiny_model, tmp_path):
     text = "мы купили esim вчера и сегодня всё уже работает хорошо " * 12
     (tmp_path / "a.txt").write_bytes(text.encode("koi8-r"))
-    page.get_by_text("Glossary, size and encoding").click()
-    page.get_by_label("Glossary").fill("eSIM\n\nHomeHub")
+    page.get_by_text("Glossary and more options").click()
+    page.get_by_label("Glossary:").fill("eSIM\n\nHomeHub")
     page.get_by_label("Model size").select_option("small")
     page.get_by_label("File encoding").fill("koi8-r")
     page.get_by_label("Paragraphs").check()
@@ -266,13 +179,19 @@ def test_markup_stays_text(page):
     expect_nothing_to_hand_over(page)
 
 
-def test_the_chosen_format_outlives_a_run(page):
-    restore(page, CUE)
-    page.get_by_label("Output format").select_option("vtt")
-    restore(page, "no times here")
-    expect(page.get_by_label("Output format")).to_have_value("txt")
-    restore(page, CUE)
-    assert copied(page).startswith("WEBVTT")
+def test_the_formats_and_the_encoding_hold_for_one_input(page, tmp_path):
+    (tmp_path / "old.txt").write_bytes("Да, нет.".encode("koi8-r"))
+    page.get_by_text("Glossary and more options").click()
+    page.get_by_label("Read as").select_option("txt")
+    page.get_by_label("File encoding").fill("koi8-r")
+    page.locator("#file").set_input_files(tmp_path / "old.txt")
+    expect(page.locator("#result")).to_have_text("Да, нет.")
+    page.get_by_label("Output format").select_option("json")
+    button(page, "Restore").click()
+    expect(page.get_by_label("Output format")).to_have_value("json")
+    page.evaluate(DROP, ["new.srt", CUE.replace("we left", "Да, да.")])
+    expect(page.locator("#result")).to_have_text("Да, да.")
+    expect(page.get_by_label("Output format")).to_have_value("srt")
 
 
 def test_corrections_are_not_discarded_unasked(page):

@@ -88,8 +88,7 @@ def test_an_export_carries_a_correction(server):
         ({"a": 1}, "a JSON list"),
         ([[-1, 2, ""]], "a JSON list"),
         ([[4, 5, ""], [0, 1, "y"]], "in order"),
-        ([[0, 3, "Yep"]], "only marks and capitals"),
-        ([[3, 5, ""]], "only marks and capitals"),
+        ([[3, 5, ".\t"]], "a line break or a tab"),
     ],
 )
 def test_an_export_refuses_what_is_no_correction(server, corrections, cause):

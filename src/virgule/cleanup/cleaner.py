@@ -83,12 +83,12 @@ class Cleaner:
             commands = [command for phrase in phrases for command in find_commands(phrase)]
             commands = [c for c in commands if len(c.words) == c.words[-1] - c.words[0] + 1]
             line_end = "\r\n" if "\r\n" in text else "\n"
-            for run in dictated(words, commands, set(kinds), score):
-                changes += changes_of(run, words, line_end)
-        changes = _beside(changes, _drops(text, words, kinds))
+            for before, run in dictated(words, commands, set(kinds), score):
+                changes += changes_of(before, run, words, line_end)
+        changes = _beside(text, changes, _drops(text, words, kinds))
         if "spacing" in self.steps:
-            edits = find_spacing(words)
-            changes = _beside(changes, ([Change("spacing", range(*e[:2]), [e])] for e in edits))
+            spacing = ([Change("spacing", range(*e[:2]), [e])] for e in find_spacing(words))
+            changes = _beside(text, changes, spacing)
         return sorted(changes, key=lambda change: (change.span.start, change.span.stop))
 
     def may_go_on(self, word: TextWord) -> bool:
@@ -169,7 +169,7 @@ def _drops(text: str, words: Sequence[TextWord], kinds: dict[int, str]) -> Itera
         ]
 
 
-def _beside(changes: list[Change], later: Iterable[list[Change]]) -> list[Change]:
+def _beside(text: str, changes: list[Change], later: Iterable[list[Change]]) -> list[Change]:
     """Adds changes, with their edits cut back so that they touch no earlier one's."""
     taken = merged(range(e.start, e.end) for c in changes for e in (*c.edits, *c.tidying))
     added, reached = [], 0
@@ -180,6 +180,13 @@ def _beside(changes: list[Change], later: Iterable[list[Change]]) -> list[Change
             start = change.span.start
         if overlaps(range(change.span.stop, stop), taken) and stop > change.span.stop:
             stop = change.span.stop
+            # The space after it is another change's, so it takes the one before.
+            while (
+                start > reached
+                and text[start - 1] in " ,，،、"
+                and not overlaps(range(start - 1, start), taken)
+            ):
+                start -= 1
         if not overlaps(range(start, stop), taken):
             tidying = [e for e in change.tidying if not overlaps(range(e.start, e.end), taken)]
             added.append(Change(change.kind, change.span, [Edit(start, stop, edit.text)], tidying))

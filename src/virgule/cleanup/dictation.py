@@ -53,22 +53,26 @@ def _pattern(language: Language) -> "regex.Pattern[str]":
 
 def dictated(
     words: Sequence[TextWord], commands: Sequence[Command], dropped: set[int], score: Scorer
-) -> Iterator[list[Command]]:
-    """The runs of commands at whose place the model finds a boundary when it reads without them."""
+) -> Iterator[tuple[int | None, list[Command]]]:
+    """The runs of commands at whose place the model finds a boundary when it reads without them.
+
+    Each comes after the index of the word that it follows, if there is one.
+    """
     runs: list[list[Command]] = []
     for command in commands:
         last = runs[-1][-1].words[-1] if runs else -2
-        if last + 1 == command.words[0] and not words[last].closes:
-            runs[-1].append(command)
-        else:
+        if last + 1 != command.words[0] or words[last].closes:
             runs.append([command])
+        elif _rank(command) >= _rank(runs[-1][-1]):
+            runs[-1].append(command)
     silent = dropped | {index for command in commands for index in command.words}
     kept = [index for index in range(len(words)) if index not in silent]
     probabilities = _boundary_probabilities(words, kept, score) if runs and kept else {}
     for run in runs:
         first, last = run[0].words[0], run[-1].words[-1]
-        has_word = first - 1 in probabilities and not words[first - 1].closes
-        around = words[first - has_word : last + 1]
+        before = _word_before(words, first, dropped)
+        has_word = before in probabilities
+        around = words[before if has_word else first : last + 1]
         if any(
             not _PLAIN_GAP.fullmatch(w.gap) or (w.interrupted and w is not around[-1])
             for w in around
@@ -77,14 +81,27 @@ def dictated(
         if not has_word:
             # With nothing before it, only an opening sign means something.
             if all(each.opens for each in run) and not words[last].closes:
-                yield run
+                yield None, run
         elif (
             len(run) > 1
             or run[0].sign[0] not in {*MARK_OF_GLYPH, "\n"}
-            or probabilities[first - 1]
-            >= (_LEAST_FOR_COMMON if run[0].is_common else _LEAST_FOR_RARE)
+            or probabilities[before] >= (_LEAST_FOR_COMMON if run[0].is_common else _LEAST_FOR_RARE)
         ):
-            yield run
+            yield before, run
+
+
+def _rank(command: Command) -> int:
+    """Closing signs come first, then a line's end, then opening signs."""
+    return 2 if command.opens else int("\n" in command.sign)
+
+
+def _word_before(words: Sequence[TextWord], index: int, dropped: set[int]) -> int:
+    """-1 at the start of a paragraph."""
+    while index and not words[index - 1].closes:
+        index -= 1
+        if index not in dropped:
+            return index
+    return -1
 
 
 def _boundary_probabilities(
@@ -101,11 +118,11 @@ def _boundary_probabilities(
 
 
 def changes_of(
-    run: Sequence[Command], words: Sequence[TextWord], line_end: str
+    before: int | None, run: Sequence[Command], words: Sequence[TextWord], line_end: str
 ) -> Iterator[Change]:
     """The signs go to the words on either side, and take the place of any mark that stood there."""
     first, last = run[0].words[0], words[run[-1].words[-1]]
-    has_word = first > 0 and not words[first - 1].closes and not words[first - 1].interrupted
+    has_word = before is not None
     start = words[first - 1].end if has_word else words[first].start
     stop, language = last.end + len(last.gap), last.language
     gaps = "".join(word.gap for word in words[first - has_word : run[-1].words[-1]])
@@ -123,6 +140,7 @@ def changes_of(
     if "\n" in gaps and "\n" not in last.gap and not breaks:
         rest.append(Edit(kept.start, kept.stop, line_end))
     position = start
+    breaking = [each for each in run if "\n" in each.sign][-1:]
     for command in run:
         own = range(words[command.words[0]].start, words[command.words[-1]].end)
         mark, edits = command.sign.rstrip("\n"), []
@@ -136,9 +154,8 @@ def changes_of(
                 + "\u00a0" * bool(mark == "«" and language.spaced_marks)
             )
             edits.append(Edit(stop, stop, text) if command.opens else Edit(start, start, text))
-        if breaks and "\n" in command.sign:
+        if breaks and command in breaking:
             edits.append(Edit(kept.start, kept.stop, line_end * len(breaks)))
-            breaks = ""
         drop = Edit(position, own.stop, "")
         tidying = (
             [edit for edit in rest if edit.text or edit.end > edit.start]

@@ -73,7 +73,7 @@ def find_numbered_letters(phrase: Phrase) -> Iterator[Found]:
             is_year = (after, phrase.key(place + 3)) == ("two", "thousand")
             if (
                 (is_year or not goes_on)
-                and not _is_letter(before.strip("ai"))
+                and (before in ("a", "i") or not _is_letter(before))
                 and not is_number(before, phrase.language)
             ):
                 yield phrase.found(

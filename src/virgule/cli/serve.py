@@ -42,13 +42,18 @@ def serve(
     stop_seconds: Annotated[
         float, typer.Option(min=0, metavar="S", help="How long work may go on after SIGTERM.")
     ] = 7,
+    access_log: Annotated[
+        bool, typer.Option("--access-log", help="Print a line of JSON for each request.")
+    ] = False,
 ) -> None:
     """Serve the HTTP API and the web page.
 
     If VIRGULE_API_KEY is set, the API asks for that key. An address that other machines can
     reach needs the key or --no-key.
     """
-    require_extra("server", "fastapi", "uvicorn", "python_multipart", "websockets")
+    require_extra(
+        "server", "fastapi", "uvicorn", "python_multipart", "websockets", "prometheus_client"
+    )
     from virgule.server.run import resolve_address, run_server
     from virgule.server.settings import Settings
 
@@ -70,6 +75,7 @@ def serve(
         max_bytes=max_bytes,
         stop_seconds=stop_seconds,
         key=key,
+        access_log=access_log,
         public=address.public,
         allowed_hosts=(host, *(allow_host or ())),
     )

@@ -28,6 +28,8 @@ class Choice:
     spelling: str = ""
     """The word in its new case, letter for letter in its composed form (NFC)."""
     case_confidence: float = 1.0
+    is_name: bool = False
+    """Its capitals are its own, and not only those of a sentence's start."""
     suffix: int = 0
     """How many letters from the end to add an apostrophe; 0 for none."""
     probabilities: tuple[float, ...] = ()

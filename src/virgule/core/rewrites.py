@@ -132,7 +132,15 @@ class Rewriting:
         """The edits of the original that give what these edits of the derived document give."""
         if not self.changes:
             return list(later)
-        return sorted(self._composed(list(reversed(later))), key=lambda edit: edit[:2])
+        edits: list[Edit] = []
+        for edit in sorted(self._composed(list(reversed(later))), key=lambda edit: edit[:2]):
+            last = edits[-1] if edits else Edit(0, 0, "")
+            # A dictated mark goes with a new word, and not with the last of its old ones.
+            if last.end == edit.start == edit.end > last.start + 1 and last.text.strip():
+                edits[-1] = last._replace(text=last.text + edit.text)
+            else:
+                edits.append(edit)
+        return edits
 
     def _composed(self, waiting: list[Edit]) -> Iterator[Edit]:
         shift = 0

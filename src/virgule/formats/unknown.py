@@ -87,4 +87,11 @@ def _has_columns(lines: list[str], delimiter: str) -> bool:
     if any(heads and delimiter not in line[heads[0].end :] for line, heads in pairs):
         return False
     has_numbers = any(all(map(_NUMERIC.fullmatch, column)) for column in zip(*rows, strict=True))
+    # A list of recordings has an id, and no space, before each row's first bar.
+    if (
+        delimiter == "|"
+        and len(header) > 2
+        and all(regex.fullmatch(r"\S*[_\-/\d]\S*", row[0]) for row in rows)
+    ):
+        return True
     return len(rows) > 2 and len(header) > 2 and (delimiter in "\t|" or has_numbers) and all(header)

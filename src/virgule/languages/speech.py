@@ -180,27 +180,29 @@ FRENCH = SpokenForms(
 ITALIAN = SpokenForms(
     fillers="[eu]+h+m+|eeh*|h+m+|mm+",
     negations=words("non no mai niente nessuno senza"),
-    numbers=NumberStyle("library", percent_words=("per cento", "percento"), percent_sign="%"),
+    numbers=NumberStyle(
+        "library", percent_words=("per cento", "percento"), percent_sign="%", joiner="e"
+    ),
     one_letter_words="aeio",
     address_signs={"punto": ".", "chiocciola": "@", "trattino": "-"},
 )
 PORTUGUESE = SpokenForms(
     fillers="ahn+|hã+|ãh+|éé+|h+u*m+|mm+",
     negations=words("não nunca nada ninguém nem sem"),
-    numbers=NumberStyle("library", percent_words=("por cento",), percent_sign="%"),
+    numbers=NumberStyle("library", percent_words=("por cento",), percent_sign="%", joiner="e"),
     one_letter_words="aeo",
     address_signs={"ponto": ".", "arroba": "@", "hífen": "-", "barra": "/"},
 )
 DUTCH = SpokenForms(
     fillers="[eu]+h+m*|euh+m*|h+m+|mm+",
     negations=words("niet geen nooit niets nee zonder"),
-    numbers=NumberStyle("library", percent_words=("procent",), percent_sign="%"),
+    numbers=NumberStyle("library", percent_words=("procent",), percent_sign="%", joiner="en"),
     one_letter_words="nstu",
 )
 DANISH = SpokenForms(
     fillers="[øæ]+h+m*|h+m+|mm+",
     negations=words("ikke aldrig ingen intet nej"),
-    numbers=NumberStyle("library", percent_words=("procent",)),
+    numbers=NumberStyle("library", percent_words=("procent",), joiner="og"),
     one_letter_words="i",
 )
 NORDIC = SpokenForms(

@@ -13,6 +13,8 @@ class NumberStyle:
     thousands: str = "."
     percent_words: tuple[str, ...] = ()
     percent_sign: str = "\u00a0%"
+    joiner: str = ""
+    """The `and` that may stand inside a number, after its hundreds or its millions."""
 
 
 @dataclass(frozen=True)

@@ -27,14 +27,16 @@ def encoder_file(config: ModelConfig, filename: str) -> Path:
             raise ModelError(f"the model was trained on a local encoder, and {path} is gone")
         return path
     cached = repository.cached(filename)
-    if cached and _matches_its_name(cached.resolve()):
+    if cached and _matches_its_name(cached):
         return cached
     repository.check_has(ARCHITECTURE_FILE)
     return repository.download(filename, again=cached is not None)
 
 
-def _matches_its_name(blob: Path) -> bool:
+def _matches_its_name(cached: Path) -> bool:
     """The hub's cache names a large file by its SHA-256, and a small one as Git does."""
+    # Only the first link: after a Xet download, a second leads to a name of another kind.
+    blob = cached.parent / cached.readlink() if cached.is_symlink() else cached
     if len(blob.name) == 40:
         start = hashlib.sha1(b"blob %d\0" % blob.stat().st_size, usedforsecurity=False)
     elif len(blob.name) == 64:

@@ -4,10 +4,12 @@ import errno
 import os
 import queue
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from virgule.errors import ModelError
 
@@ -35,10 +37,9 @@ class Repository:
         """Fetches one file; with `again`, even if the cache has it."""
         from huggingface_hub import hf_hub_download
 
+        fetch = partial(hf_hub_download, self.name, filename, revision=self.revision)
         with self._failures():
-            return Path(
-                hf_hub_download(self.name, filename, revision=self.revision, force_download=again)
-            )
+            return Path(_with_any_token(partial(fetch, force_download=again)))
 
     def download_matching(
         self, patterns: list[str], *, unless: str | None = None, again: bool = False
@@ -46,16 +47,16 @@ class Repository:
         """Fetches the files that match a pattern and not `unless`, and gives their folder."""
         from huggingface_hub import snapshot_download
 
+        fetch = partial(
+            snapshot_download,
+            self.name,
+            revision=self.revision,
+            allow_patterns=patterns,
+            ignore_patterns=unless,
+            force_download=again,
+        )
         with self._failures():
-            return Path(
-                snapshot_download(
-                    self.name,
-                    revision=self.revision,
-                    allow_patterns=patterns,
-                    ignore_patterns=unless,
-                    force_download=again,
-                )
-            )
+            return Path(_with_any_token(fetch))
 
     def check_has(self, filename: str) -> None:
         """Raises ModelError within seconds if the hub is out of reach or lacks the file.
@@ -70,7 +71,7 @@ class Repository:
         def ask() -> None:
             try:
                 url = hf_hub_url(self.name, filename, revision=self.revision)
-                get_hf_file_metadata(url, timeout=2 * patience)
+                _with_any_token(partial(get_hf_file_metadata, url, timeout=2 * patience))
                 answers.put(None)
             except Exception as error:
                 answers.put(error)
@@ -127,6 +128,18 @@ class Repository:
             f"{cause}). Connect and try again, or use a folder from another machine as the model: "
             "`virgule export DIR` writes one"
         )
+
+
+def _with_any_token(request: Callable[..., Any]) -> Any:
+    """The hub refuses a stale token even for a public model, which needs none."""
+    from huggingface_hub import get_token
+
+    try:
+        return request()
+    except Exception as error:
+        if _status(error) != 401 or not get_token():
+            raise
+    return request(token=False)
 
 
 def _status(error: Exception) -> int:

@@ -124,8 +124,7 @@ def _edits(source: str, text: str, moved: Sequence[int], new_breaks: list[int]) 
             new_gap = _without_new_break(gap, new_gap, new[0])
             if bisect_left(moved, own - 1) < bisect_right(moved, old.start()):
                 new_gap = _with_spaces_of(gap, new_gap)
-            glued = own and _SPACE.search(gap) and not new_gap
-            if glued or (not gap and new_gap.isspace()):
+            if own and _SPACE.search(gap) and not new_gap:
                 raise _changed_word(source, own)
             yield from _gap_edits(source, own, gap, new_gap)
         if old[0] != new[0]:

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from fastapi import FastAPI, Form, Request, Security, WebSocket
 from fastapi.security import HTTPBearer
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.formparsers import MultiPartParser
 from starlette.responses import Response
 
@@ -18,9 +19,10 @@ from virgule.restorer import Restorer
 from virgule.result import Result
 from virgule.server.editor import editor_routes
 from virgule.server.guard import Guard
+from virgule.server.monitoring import Monitor
 from virgule.server.problems import handle_problems
 from virgule.server.replies import NO_SNIFFING, reply_when_done
-from virgule.server.schemas import FileRequest, Health, Problem, TextRequest
+from virgule.server.schemas import FileRequest, Health, Problem, Results, TextRequest, TextsRequest
 from virgule.server.service import Service
 from virgule.server.sockets import converse
 from virgule.server.uploads import Upload
@@ -46,6 +48,7 @@ def create_app(service: Service) -> FastAPI:
     # FastAPI's own documentation pages load scripts from other hosts.
     app = FastAPI(title="Virgule", version=__version__, docs_url=None, redoc_url=None)
     app.add_middleware(Guard, settings=service.settings)
+    app.add_middleware(Monitor, metrics=service.metrics, logs_access=service.settings.access_log)
     handle_problems(app)
     # Only tells OpenAPI about the key; the guard checks it.
     secured = [Security(HTTPBearer(auto_error=False))] if service.settings.key else []
@@ -55,6 +58,15 @@ def create_app(service: Service) -> FastAPI:
         """Restores plain text."""
         work = partial(_restore_text, body)
         length = len(body.text) + sum(map(len, body.glossary))
+        return await reply_when_done(request, service, work, body.size, length)
+
+    @app.post(
+        "/v1/restore/texts", response_model=Results, responses=_PROBLEMS, dependencies=secured
+    )
+    async def restore_texts(body: TextsRequest, request: Request) -> Response:
+        """Restores a list of plain texts, each on its own, in shared calls of the model."""
+        work = partial(_restore_texts, body)
+        length = sum(len(text) + 1 for text in (*body.texts, *body.glossary))
         return await reply_when_done(request, service, work, body.size, length)
 
     @app.post(
@@ -80,19 +92,32 @@ def create_app(service: Service) -> FastAPI:
             sizes=list(service.sizes),
         )
 
+    @app.get("/metrics", response_class=Response, dependencies=secured)
+    async def metrics() -> Response:
+        """Requests, words, time and the queue's depth, in Prometheus's format."""
+        return Response(generate_latest(service.metrics.registry), media_type=CONTENT_TYPE_LATEST)
+
     app.include_router(editor_routes(service))
     return app
 
 
 def _restore_text(body: TextRequest, restorer: Restorer, job: WorkShare) -> Response:
     plan = restorer.plan(body.text, body.options(body.glossary), job.report)
+    job.words += len(plan.words)
     result = plan.with_breaks().result()
     headers = _notice_headers(plan, result.notices)
     return Response(result.to_json(), media_type="application/json", headers=headers)
 
 
+def _restore_texts(body: TextsRequest, restorer: Restorer, job: WorkShare) -> Response:
+    plans = restorer.plan_each(body.texts, body.options(body.glossary), job.report)
+    job.words += sum(len(plan.words) for plan in plans)
+    results = ", ".join(plan.with_breaks().result().to_json() for plan in plans)
+    return Response(f'{{"results": [{results}]}}', 200, NO_SNIFFING, "application/json")
+
+
 def _restore_upload(upload: Upload, restorer: Restorer, job: WorkShare) -> Response:
-    transcript = upload.restore(restorer, job.report)
+    transcript = upload.restore(restorer, job)
     name, content = upload.write(transcript)
     headers = _notice_headers(transcript.plan, upload.notices(transcript)) | {
         "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, '', errors='replace')}",

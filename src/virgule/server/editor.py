@@ -15,6 +15,7 @@ from fastapi import APIRouter, Form, Request, UploadFile
 from pydantic import NonNegativeInt, TypeAdapter, ValidationError
 from starlette.responses import Response
 
+from virgule.cleanup.cleaner import STEPS
 from virgule.core.edits import Edit, apply_edits
 from virgule.errors import InputError
 from virgule.formats.registry import INPUT_FORMATS, OUTPUT_FORMATS
@@ -30,7 +31,9 @@ from virgule.server.workers import WorkShare
 
 _PAGE = Path(__file__).parent / "page"
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
-_POLICY = "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'"
+_POLICY = (
+    "default-src 'self'; img-src data:; media-src blob:; base-uri 'none'; frame-ancestors 'none'"
+)
 _CORRECTIONS = TypeAdapter(list[tuple[NonNegativeInt, NonNegativeInt, str]])
 
 
@@ -57,6 +60,7 @@ def editor_routes(service: Service) -> APIRouter:
             "sizes": service.sizes,
             "size": service.settings.size,
             "formats": list(INPUT_FORMATS),
+            "steps": STEPS,
             "maxBytes": service.settings.max_bytes,
             "limit": readable_size(service.settings.max_bytes),
         }
@@ -86,7 +90,7 @@ def _add_file(router: APIRouter, path: Path) -> None:
 
 
 def _restore(upload: Upload, restorer: Restorer, job: WorkShare) -> str:
-    transcript = upload.restore(restorer, job.report)
+    transcript = upload.restore(restorer, job, checks_output=False)
     result = transcript.result
     is_timed = any(sentence.start is not None for sentence in result.sentences)
     outputs = [name for name, entry in OUTPUT_FORMATS.items() if is_timed or not entry.has_cues]
@@ -96,11 +100,12 @@ def _restore(upload: Upload, restorer: Restorer, job: WorkShare) -> str:
 
 def _export(upload: Upload, corrections: bytes, restorer: Restorer, job: WorkShare) -> str:
     edits = _read_corrections(corrections)
-    transcript = upload.restore(restorer, job.report)
+    transcript = upload.restore(restorer, job)
     if edits:
         transcript = transcript.corrected(apply_edits(transcript.result.text, edits))
     name, content = upload.write(transcript)
-    return json.dumps({"name": name, "base64": base64.b64encode(content).decode()})
+    encoded = base64.b64encode(content).decode()
+    return json.dumps({"name": name, "base64": encoded, "notices": upload.notices(transcript)})
 
 
 def _read_corrections(content: bytes) -> list[Edit]:

@@ -67,7 +67,8 @@ class Guard:
                 "whoever runs the server can allow that name or set an API key"
             )
             return JSONResponse({"detail": detail}, 403)
-        if "/v1/" in scope["path"] and not self._has_key(headers, scope.get("subprotocols", [])):
+        is_locked = "/v1/" in scope["path"] or scope["path"].endswith("/metrics")
+        if is_locked and not self._has_key(headers, scope.get("subprotocols", [])):
             detail = "this server needs its API key, as `Authorization: Bearer KEY`"
             return JSONResponse({"detail": detail}, 401, {"WWW-Authenticate": "Bearer"})
         length = headers.get("content-length", "")

@@ -1,5 +1,6 @@
 """Describes a restored text to the page, cut into the pieces that a user may change."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
@@ -11,7 +12,7 @@ from virgule.core.words import NOTE, needs_space
 from virgule.languages.language import LATIN_GLYPHS, Language
 from virgule.languages.signs import JOINS, MARK_OF_GLYPH, SENTENCE_ENDS, EarlyMark, Mark
 from virgule.pipeline.plan import Plan
-from virgule.result import Result, Word
+from virgule.result import Result
 
 _GLYPHS = regex.escape("".join(MARK_OF_GLYPH))
 # Marks in a note, a tag or an emoji are not the word's, nor are those on the next line.
@@ -19,6 +20,7 @@ _MARKS = regex.compile(
     rf"(?s)(?:{NOTE}|:\w+:|.\ufe0f|[\r\n].*)(*SKIP)(*FAIL)|[ \u00a0\u202f]?[{_GLYPHS}·]+"
 )
 _ANY_SPACE = regex.compile(r"\s")
+_LAYOUT = regex.compile(r"[\r\n\t]")
 _OPENING = regex.compile(r"(?r)([¿¡]+)([\p{Ps}\p{Pi}\"']*)\Z")
 _SPACES = (" ", "\u3000")
 _TONES = {Mark.QUESTION: EarlyMark.QUESTION, Mark.EXCLAMATION: EarlyMark.EXCLAMATION}
@@ -48,10 +50,16 @@ def review(plan: Plan, result: Result) -> dict[str, Any]:
     languages = [plan.language_at(word.start) for word in plan.words]
     gaps = _gaps(result.text, [word.offsets for word in result.words], plan)
     old_gaps = _gaps(plan.source, [(word.start, word.end) for word in plan.words], plan)
-    words = _words(plan, result, languages, gaps, old_gaps)
+    words = list(_words(plan, result, languages, gaps, old_gaps))
+    for index, rewrite in _rewrites(plan, result) if words else ():
+        words[index].setdefault("rewrites", []).append(rewrite)
+    speakers = [plan.document.speaker_at(word.start) for word in plan.words]
+    for word, before, speaker in zip(words, [None, *speakers], speakers, strict=False):
+        word["speaker"] = speaker != before and speaker
     return {
         "languages": {row.code: _describe(row) for row, _ in Counter(languages).most_common()},
         "lead": gaps[0].rest,
+        "speakers": [speaker for speaker in dict.fromkeys(speakers) if speaker],
         "words": [{name: value for name, value in word.items() if value} for word in words],
     }
 
@@ -61,12 +69,17 @@ def _words(
 ) -> Iterator[dict[str, Any]]:
     opens = [True, *(choice.ends_sentence for choice in plan.choices)]
     inside = Counter(w.text for w, first in zip(result.words, opens, strict=False) if not first)
+    flat_gaps = gaps
+    if plan.breaks:
+        spans = [plan.offsets.forward(word.start, word.end) for word in plan.words]
+        flat_gaps = _gaps(plan.text, spans, plan)
     for index, (word, source) in enumerate(zip(result.words, plan.words, strict=True)):
         before, new, old = gaps[index], gaps[index + 1], old_gaps[index + 1]
         following = result.words[index + 1].text if index + 1 < len(result.words) else ""
         language = languages[index]
-        plain_space = new.space
-        if following and not plain_space and not _ANY_SPACE.search(new.rest):
+        flat, is_name = flat_gaps[index + 1], plan.choices[index].is_name
+        plain_space = flat.space
+        if following and not plain_space and not _ANY_SPACE.search(flat.rest):
             plain_space = old.space or " " * bool(old.mark and needs_space(word.text, following))
         is_bare = bool(following) and "".join(old) == " " and not new.rest
         yield {
@@ -78,12 +91,16 @@ def _words(
             "mark": new.mark,
             "space": new.space,
             "rest": new.rest,
-            "original": word.original,
+            "unbroken": flat != new and {"space": flat.space, "rest": flat.rest},
+            "time": word.start is not None and word.end is not None and (word.start, word.end),
+            "original": source.text,
             "oldOpening": old_gaps[index].opening,
             "oldMark": old.mark,
             "oldSpace": old.space,
             "plainSpace": plain_space,
-            "midSentence": _mid_sentence(word, language, inside) if opens[index] else "",
+            "midSentence": opens[index]
+            and not is_name
+            and _mid_sentence(word.text, source.text, language, inside),
             "markDoubt": round(1 - word.confidence, 4),
             # The capital that opens a sentence stands or falls with the mark before it.
             "caseDoubt": 0 if opens[index] else round(1 - word.case_confidence, 4),
@@ -126,12 +143,31 @@ def _cut(gap: str, tail: int, ends_cue: bool) -> tuple[str, str, str, str]:
     return gap[:start], gap[start:stop], space, gap[stop + len(space) :]
 
 
-def _mid_sentence(word: Word, language: Language, inside: Counter[str]) -> str:
+def _mid_sentence(text: str, original: str, language: Language, inside: Counter[str]) -> str:
     """How a sentence's first word is likely written once the sentence before runs on into it."""
-    stem = regex.split("['’]", word.original)[0]
-    is_name = inside[word.text] > inside[word.original] or stem in language.always_capital
-    only_opens = word.text[2:] == word.original[2:] and not word.text[1:].isupper()
-    return word.original if only_opens and not is_name else word.text
+    stem = regex.split("['’]", text.lower())[0]
+    is_name = inside[text] > inside[original] or stem in language.always_capital
+    # Dutch `IJ` is one capital of two letters.
+    raised = 2 if text[:2].lower() in language.joint_capitals else 1
+    is_mixed = any(map(str.isupper, text[raised:]))
+    return text if is_name or is_mixed else original[:raised] + text[raised:]
+
+
+def _rewrites(plan: Plan, result: Result) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each with the index of its first word, or else of the word to which it would come back."""
+    starts = [word.start for word in plan.words]
+    ends = [word.end for word in plan.words]
+    for rewrite, (start, stop) in zip(result.rewrites, plan.rewriting.places, strict=True):
+        first, last = bisect_right(ends, start), bisect_left(starts, stop)
+        about = {"kind": rewrite.kind, "original": rewrite.original, "text": rewrite.text}
+        if first < last:
+            yield first, about | {"count": last - first}
+            continue
+        is_after = first == len(starts) or (
+            first > 0
+            and (start == ends[first - 1] or bool(_LAYOUT.search(plan.source, stop, starts[first])))
+        )
+        yield first - is_after, about | {"side": "after" if is_after else "before"}
 
 
 def _describe(language: Language) -> dict[str, Any]:

@@ -11,8 +11,10 @@ from virgule.formats.glossaryfile import glossary_terms
 from virgule.formats.registry import INPUT_FORMATS, OUTPUT_FORMATS
 from virgule.models.sizes import SizeName
 from virgule.pipeline.options import Options
+from virgule.result import Result
 from virgule.stream import DEFAULT_LOOKAHEAD
 
+_MOST_TEXTS = 10_000
 # Each kind of request brings its glossary in a form of its own.
 _OPTION_FIELDS = {f.name: (f.type, f.default) for f in fields(Options) if f.name != "glossary"}
 InputFormat = Annotated[str, Field(json_schema_extra={"enum": [*INPUT_FORMATS]})]
@@ -39,6 +41,15 @@ else:
 class TextRequest(_Options):
     text: str
     glossary: list[str] = Field(default=[])
+
+
+class TextsRequest(_Options):
+    texts: Annotated[list[str], Field(max_length=_MOST_TEXTS)]
+    glossary: list[str] = Field(default=[])
+
+
+class Results(BaseModel):
+    results: list[Result]
 
 
 class FileRequest(_Options):

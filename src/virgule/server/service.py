@@ -12,6 +12,7 @@ from typing import TypeVar
 from virgule.errors import InputError, ModelError, VirguleError
 from virgule.models.sizes import SIZES
 from virgule.restorer import Restorer
+from virgule.server.monitoring import Metrics
 from virgule.server.settings import Settings
 from virgule.server.workers import StoppedError, Workers, WorkShare
 from virgule.tools.threads import usable_cores
@@ -49,6 +50,10 @@ class Service:
         self._first = self._load(settings.size)
         self.languages = self._first.languages
         self.sizes = _offered_sizes(settings, self._first)
+        self.metrics = Metrics()
+        self.metrics.watch("queue_depth", "Requests that run or wait.", lambda: self.requests)
+        self.metrics.watch("queue_capacity", "The depth that brings 503.", lambda: self.capacity)
+        self.metrics.watch("streams", "Open streams.", lambda: self.streams)
 
     @property
     def requests(self) -> int:
@@ -118,6 +123,8 @@ class Service:
         try:
             if not await self._ends_before_stop(running):
                 job.check()
+            self.metrics.words.inc(job.words)
+            job.words = 0
             return running.result()
         except asyncio.CancelledError:
             job.cancel()

@@ -19,3 +19,4 @@ class Settings:
     public: bool = False
     """Other machines can reach the server, so it may be called by any name."""
     allowed_hosts: tuple[str, ...] = ()
+    access_log: bool = False

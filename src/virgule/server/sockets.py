@@ -7,21 +7,25 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
+import regex
 from fastapi import WebSocket, WebSocketDisconnect
 from pydantic import ValidationError
 
+from virgule.core.words import HAN
 from virgule.errors import InputError, VirguleError
 from virgule.restorer import Restorer
 from virgule.server.guard import KEY_SUBPROTOCOL, too_large
 from virgule.server.problems import describe
 from virgule.server.schemas import StreamMessage, StreamOptions
 from virgule.server.service import Service
-from virgule.server.workers import StoppedError
+from virgule.server.workers import StoppedError, WorkShare
 from virgule.stream import Stream
 
 _GOING_AWAY, _BAD_REQUEST, _SERVER_ERROR, _TRY_LATER = 1001, 1008, 1011, 1013
 _IDLE_SECONDS = 300
 _MESSAGES_READ_AHEAD = 8
+
+_WORD = regex.compile(rf"{HAN}|[\w--{HAN}][\S--{HAN}]*", regex.V1)
 
 Reply = dict[str, Any]
 Inbox = asyncio.Queue[StreamMessage | str]
@@ -31,8 +35,8 @@ Inbox = asyncio.Queue[StreamMessage | str]
 class _LiveText:
     """A stream, and what its client has been told of it."""
 
-    def __init__(self, restorer: Restorer, options: StreamOptions) -> None:
-        self._restorer, self._options = restorer, options
+    def __init__(self, restorer: Restorer, options: StreamOptions, job: WorkShare) -> None:
+        self._restorer, self._options, self._job = restorer, options, job
         self._stream = self._open([])
         self._has_begun = False
         self._told: set[str] = set()
@@ -56,6 +60,7 @@ class _LiveText:
         text, rewrites = stream.feed(message.text), stream.rewrites
         if message.flush:
             text, rewrites = text + stream.flush(), rewrites + stream.rewrites
+        self._job.words += len(_WORD.findall(text))
         reply: Reply = {"text": text, "final": message.flush}
         if rewrites:
             reply["rewrites"] = list(map(asdict, rewrites))
@@ -107,7 +112,7 @@ async def _serve(socket: WebSocket, service: Service, inbox: Inbox) -> int:
     try:
         options = StreamOptions.model_validate(dict(socket.query_params))
         restorer = await service.restorer(options.size, job)
-        live = await service.run(partial(_LiveText, restorer, options), job)
+        live = await service.run(partial(_LiveText, restorer, options, job), job)
         while (message := await _next_message(inbox, service.closing)) is not None:
             if isinstance(message, str):
                 # The stream stays open, so that the words held back are not lost.

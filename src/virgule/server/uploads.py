@@ -11,7 +11,7 @@ from virgule.formats.source import open_source
 from virgule.formats.subtitles.layout import CueLayout
 from virgule.restorer import Restorer
 from virgule.server.schemas import FileRequest
-from virgule.tools.progress import Progress
+from virgule.server.workers import WorkShare
 from virgule.transcript import Transcript
 
 _LONGEST_NAME = 120
@@ -41,15 +41,15 @@ class Upload:
         path = (self.form.file.filename or "").replace("\\", "/")
         return PurePosixPath(path).name[-_LONGEST_NAME:] or "upload"
 
-    def restore(
-        self, restorer: Restorer, progress: Progress, checks_output: bool = True
-    ) -> Transcript:
+    def restore(self, restorer: Restorer, job: WorkShare, checks_output: bool = True) -> Transcript:
         """Reads and restores the file. An output that cannot be made is refused first."""
         form = self.form
         options = form.options(term for part in self.glossaries for term in parse_glossary(part))
         source = open_source(io.BytesIO(self.content), self.name, form.format, form.encoding)
         self._conversion().check(source, options.changes_words and checks_output)
-        return Transcript(source, restorer, options, progress)
+        transcript = Transcript(source, restorer, options, job.report)
+        job.words += len(transcript.plan.words)
+        return transcript
 
     def write(self, transcript: Transcript) -> tuple[str, bytes]:
         """The name and the bytes of the file that the form asks for."""

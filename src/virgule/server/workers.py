@@ -59,6 +59,8 @@ class WorkShare:
         self._workers = workers
         self._last_round = 0
         self._cancelled = False
+        self.words = 0
+        """How many it has restored that the metrics have not yet counted."""
         self.progress: float | None = None
         """The share that is done, or None while the job waits for its model or its turn."""
 

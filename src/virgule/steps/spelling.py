@@ -75,7 +75,7 @@ class Speller:
             pin = pins.get(index)
             if pin and len(pin.spelling) == len(choice.spelling):
                 choice.spelling, choice.suffix = pin.over(choice.spelling), pin.suffix
-                choice.case_confidence = 1.0
+                choice.case_confidence, choice.is_name = 1.0, not pin.spelling[0].islower()
 
     def _spell(
         self,
@@ -102,6 +102,7 @@ class Speller:
         if not text.islower():
             return
         stem = text[: -choice.suffix] if choice.suffix else split_suffix(text)[0]
+        choice.is_name = stem in language.always_capital or (named and not article)
         if stem in language.always_capital:
             choice.spelling = capitalize(text, language)
         elif named:

@@ -14,6 +14,7 @@ from support import letters
 
 from virgule import InputError
 from virgule.formats.source import open_source
+from virgule.formats.speech.writeback import rewritten
 from virgule.languages.signs import Mark
 from virgule.pipeline.options import Options
 from virgule.transcript import Transcript
@@ -79,7 +80,7 @@ def test_files_as_people_save_them(restored, name, save):
 def test_no_word_is_lost_in_any_output(wild, name, cues, lang, replace):
     text = WRITERS[name](cues)
     source = open_text(text)
-    assert source.speech.rewritten([]) == text
+    assert rewritten(source.speech, []) == text
     transcript = Transcript(source, wild, Options(lang=lang, replace=replace))
     said = letters("".join(map("".join, cues)))
     assert letters(transcript.result.text) == said
@@ -106,7 +107,7 @@ def test_damage_gives_a_result_or_a_message(wild, name, cues, data):
         return
     if source.speech is None:
         return
-    assert source.speech.rewritten([]) == text
+    assert rewritten(source.speech, []) == text
     transcript = Transcript(source, wild, Options(lang="en"))
     assert letters(transcript.result.text) == letters(source.speech.text)
     if source.speech.timeline and source.speech.recordings == 1:

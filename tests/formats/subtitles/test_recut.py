@@ -80,9 +80,8 @@ def test_chinese_lines_hold_sixteen_characters(scripted):
 
 
 def test_a_long_silence_ends_a_cue(scripted):
-    # Between measured words, such a silence would end the sentence too.
     transcript = virgule.restore_words([("wait for", 0, 1), ("me now", 5, 6)], restorer=scripted())
-    assert texts_of(transcript) == ["Wait for", "me now."]
+    assert texts_of(transcript) == ["Wait for.", "Me now."]
 
 
 def test_impossible_requests_name_their_cause(restored):

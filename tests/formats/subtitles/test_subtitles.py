@@ -103,9 +103,9 @@ def test_plain_cues_that_repeat_are_all_spoken(restored):
 def test_notes_lyrics_and_labels_are_left_alone(restored):
     cues = ["ANA: we", "[Music]", "♪ la la ♪", "(sighs)", "ANA: left", "- why\n- rain", ">> bo: oh"]
     transcript = restored(srt_of(*cues, "bo: well"), la=Mark.COMMA, sighs=Case.FIRST)
-    cues[0], cues[4:] = "ANA: We", ["ANA: left.", "- Why.\n- Rain.", ">> bo: Oh", "bo: well."]
+    cues[0], cues[4:] = "ANA: We.", ["ANA: Left.", "- Why.\n- Rain.", ">> bo: Oh", "bo: well."]
     assert transcript.render() == srt_of(*cues)
-    assert [s.speaker for s in transcript.result.sentences] == ["ANA", None, None, "bo"]
+    assert [s.speaker for s in transcript.result.sentences] == ["ANA", "ANA", None, None, "bo"]
 
 
 def test_words_are_never_joined_across_a_line_or_a_cue(restored):

@@ -29,7 +29,9 @@ _MEASURE = regex.compile(
 _SCALES = "万萬亿億"
 _LONGEST_NUMBER = 40
 _TIME_OF_DAY = regex.compile(r"(?r)[上下中]午|[早晚]上|凌晨|傍晚|今晚|明早")
-_MINUTES = regex.compile(r"[点點](?:[零一二三四五六七八九十]{1,3}分|半|整|[钟鐘])")
+_MINUTES = regex.compile(
+    r"[点點](?:(?:零[一二三四五六七八九]|[二三四五]?十[一二三四五六七八九]?)分(?!之)|半|整|[钟鐘])"
+)
 _DAY = regex.compile(r"月[一二三四五六七八九十]{1,3}[日号號]")
 
 
@@ -95,7 +97,12 @@ def _is_calendar(text: str, start: int, stop: int) -> bool:
         (is_hour and stop - start < 4)
         or (after == "月" and (has_year or _DAY.match(text, stop)))
         or (before == "月" and after in ("日", "号", "號") and follows_number)
-        or (before in ("点", "點") and after == "分" and follows_number)
+        or (
+            before in ("点", "點")
+            and after == "分"
+            and follows_number
+            and _MINUTES.match(text, start - 1)
+        )
     )
 
 

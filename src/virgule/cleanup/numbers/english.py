@@ -10,7 +10,6 @@ from virgule.cleanup.numbers.english_words import (
     DIGITS,
     MEASURES,
     MONTHS,
-    NUMBERED_THINGS,
     ORDINALS,
     REPEATS,
     SCALES,
@@ -187,8 +186,7 @@ def _written(run: _Run, style: NumberStyle, in_range: bool) -> tuple[str, int] |
         )
         return None if is_noun else (amount, 0)
     is_small = amount.isdigit() and int(amount) < SMALL
-    is_named = run.before in NUMBERED_THINGS and run.words != ["one"]
-    return None if is_small and not (in_range or is_named or run.next == "cents") else (amount, 0)
+    return None if is_small and not (in_range or run.next == "cents") else (amount, 0)
 
 
 def _amount(run: _Run, style: NumberStyle) -> str | None:

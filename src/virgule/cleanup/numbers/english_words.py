@@ -35,7 +35,6 @@ MONTHS = words(
 VERB_MONTHS = words("march may")
 DATE_CUES = words("twenty nineteen two at and") | {""}
 YEAR_CUES = words("in since by until fiscal year of for our the its from through early late")
-NUMBERED_THINGS = words("slide page chapter figure table section")
 MEASURES = words(
     "second seconds minute minutes hour hours day days week weeks month months years people "
     "times percent dollar dollars euro euros cent cents pound pounds mile miles foot feet inch "

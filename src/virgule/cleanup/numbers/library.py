@@ -11,6 +11,7 @@ from virgule.languages.language import Language
 from virgule.languages.spoken import NumberStyle
 
 _MILLION = 10**6
+_LONGEST_WORD = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +58,7 @@ def find(phrase: Phrase, style: NumberStyle) -> Iterator[Found]:
         percent_end = number.end + _percent_words(phrase, number.end, style)
     for group in groups:
         places = range(group[0].start, group[-1].end)
-        if not _is_cut(phrase, places) and not any(number.is_ordinal for number in group):
+        if not _is_cut(phrase, places, style) and not any(number.is_ordinal for number in group):
             length = _percent_words(phrase, places.stop, style)
             if text := _written(phrase, group, style, is_percentage=length > 0):
                 sign = style.percent_sign if length else ""
@@ -69,13 +70,27 @@ def _percent_words(phrase: Phrase, place: int, style: NumberStyle) -> int:
     return next((len(o) for o in options if [*phrase.keys[place : place + len(o)]] == o), 0)
 
 
-def _is_cut(phrase: Phrase, places: range) -> bool:
+def _is_cut(phrase: Phrase, places: range, style: NumberStyle) -> bool:
     """Whether the number may go on beyond a comma, or in a word that the library did not take."""
     before = phrase.key(places.start - 1) or "".join(phrase.before[-1:])
     after = phrase.key(places.stop) or "".join(phrase.after[:1])
-    return any(
-        key[:1].isdigit() or is_number(key, phrase.language) for key in (before, after) if key
-    )
+    code = phrase.language.code
+    for near, beyond in ((before, places.start - 2), (after, places.stop + 1)):
+        if near[:1].isdigit() or (near and is_number(near, phrase.language)):
+            return True
+        if _has_scale(phrase.key(beyond) if near == style.joiner else near, code):
+            return True
+    return False
+
+
+@lru_cache(maxsize=4096)
+def _has_scale(key: str, code: str) -> bool:
+    """Whether the word is a hundred or more, or is a long word with such a number in it."""
+    if not 3 < len(key) < _LONGEST_WORD:
+        return False
+    parts = (key[a : a + size] for size in (5, 6, 7, 8) for a in range(len(key) - size + 1))
+    is_compound = len(key) > 8 and any((_value(part, code) or 0) >= 100 for part in parts)
+    return is_compound or (_value(key, code) or 0) >= 100
 
 
 def _written(
@@ -90,6 +105,9 @@ def _written(
     keys = phrase.keys[number.start : number.end]
     last = _value(keys[-1], code) or 0
     if len(keys) == 1 and last in (100, 1000, _MILLION, 10**9, 10**12) and not is_percentage:
+        return None
+    if len(keys) > 2 and number.value % 100 == last == 1 and _value(keys[-2], code) is None:
+        # The last word may be an article, as in `zwei Millionen und ein Haus`.
         return None
     head = (
         _numbers(keys[:-1], code) if last >= _MILLION and str(int(last)).rstrip("0") == "1" else []

@@ -19,7 +19,7 @@ from virgule.formats.speech.speech import Speech
 _SECONDS = r"[0-9]{0,9}[.,][0-9]{1,20}(?:[eE]-[0-9]{1,2})?|[0-9]{1,9}"
 _CTM_ROW = regex.compile(
     rf"\s*(?P<recording>\S+)\s+(?P<channel>\S+)\s+(?P<start>{_SECONDS})\s+(?P<length>{_SECONDS})"
-    r"\s+(?P<text>\S+)(?:\s+\S+){0,2}?(?:(?<=(?:\S+\s+){6}\S+)\s+(?P<speaker>\S+))?\s*"
+    r"\s+(?P<text>\S+)(?:\s+\S+(?:\s+\S+(?:\s+(?P<speaker>\S+))?)?)?\s*"
 )
 _STM_ROW = regex.compile(
     r"\s*(?P<recording>\S+)\s+(?P<channel>\S+)\s+(?![0-9]*[.,][0-9]+\s)(?P<speaker>\S+)"

@@ -12,12 +12,13 @@ from virgule.formats.text.stamps import are_unpadded
 
 _ARROW = r"\s*(?:-{1,3}|[–—]) ?>\s*"
 _TIMES = regex.compile(rf"\s*(?P<start>{CLOCK}){_ARROW}(?P<end>{CLOCK})(?P<settings>\s.*)?")
-# Some podcast tools write WebVTT with nothing but seconds.
-_SECONDS = r"[0-9]{1,6}\.[0-9]{1,3}"
+# Some podcast tools leave the minutes out of WebVTT.
+_SECONDS = rf"{CLOCK}|[0-9]{{1,6}}\.[0-9]{{1,3}}"
 _BARE_TIMES = regex.compile(rf"\s*(?P<start>{_SECONDS}) --> (?P<end>{_SECONDS})(?P<settings>\s.*)?")
 _CLOCK = regex.compile(CLOCK)
 _BROKEN_TIMES = regex.compile(
-    r"\s*-?[0-9]+:\S*\s*-->|\s*[0-9]+:[0-9]{2}:[0-9]{2}[.,][0-9]{3}\s*(?:$|-)"
+    r"\s*-?[0-9]+:\S*\s*-->|\s*[0-9]+\.[0-9]{3} --> [0-9]"
+    r"|\s*[0-9]+:[0-9]{2}:[0-9]{2}[.,][0-9]{3}\s*(?:$|-)"
 )
 _NUMBER = regex.compile(r"[\s\ufeff]*([0-9]{1,9})\s*")
 VTT_BLOCK = regex.compile(r"(?:NOTE(?:\s.*)?|STYLE\s*|REGION\s*)")

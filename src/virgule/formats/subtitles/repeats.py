@@ -68,16 +68,15 @@ def _without_frames(cues: Sequence[Cue]) -> list[Cue]:
             runs.append([])
             latest[key] = runs[-1]
         latest[key].append(cue)
-    kept = []
+    merged: dict[int, list[Cue]] = {}
     for first, *rest in runs:
         if sum(cue.end - cue.start <= _LONGEST_FRAME for cue in (first, *rest)) < _FEWEST_FRAMES:
-            kept += [first, *rest]
             continue
         for cue in rest:
             _copy_to(first, cue)
-        kept.append(replace(first, end=rest[-1].end, extras=first.extras | {"animations"}))
-    order = {id(cue.lines): number for number, cue in enumerate(cues)}
-    return sorted(kept, key=lambda cue: order[id(cue.lines)])
+            merged[id(cue)] = []
+        merged[id(first)] = [replace(first, end=rest[-1].end, extras=first.extras | {"animations"})]
+    return [kept for cue in cues for kept in merged.get(id(cue), [cue])]
 
 
 def _is_rolling(cues: Sequence[Cue]) -> bool:

@@ -46,7 +46,7 @@ def _parse(content: Content) -> CueFile:
     pens = {pen.attributes.get("id"): pen for pen in root.find_all("pen")}
     windows = {window.attributes.get("id"): window for window in root.find_all("wp")}
     keys, unit = (("start", "dur"), 1.0) if root.name == "transcript" else (("t", "d"), 0.001)
-    cues = []
+    by_window: dict[str | None, list[Cue]] = {}
     for element in root.find_all("text", "p"):
         start = _number(element, keys[0], 0.0) * unit
         cue = Cue(start, start + _number(element, keys[1], math.inf) * unit)
@@ -58,8 +58,10 @@ def _parse(content: Content) -> CueFile:
             cue.place = place_at(_number(window, "av", 100), column)
             cue.extras.add(EXACT_POSITIONS)
         _fill(cue, element, pens, None)
-        cues.append(cue)
-    shown = closed([cue for cue in cues if cue.shown], rolling=True)
+        if cue.shown:
+            by_window.setdefault(element.attributes.get("wp"), []).append(cue)
+    # Texts in different places are on the screen together, and do not push each other off.
+    shown = closed([cue for own in by_window.values() for cue in closed(own, rolling=True)])
     return CueFile(shown, markup=markup_of(content.text, root))
 
 

@@ -9,12 +9,19 @@ from dataclasses import dataclass, replace
 
 import regex
 
-from virgule.formats.text.names import Name, inner_names, lone_name, looks_like_name, name_at
+from virgule.formats.text.names import (
+    NUMBERED,
+    Name,
+    inner_names,
+    lone_name,
+    looks_like_name,
+    name_at,
+)
 from virgule.formats.text.stamps import ID, STAMP, are_unpadded, has_date, seconds_in
 
 _SPACE = regex.compile(r"[\s\p{Cf}]*+")
 _FIELDS = regex.compile(
-    rf"(?:(?:(?P<stamp>{STAMP})|(?P<id>{ID}))"
+    rf"(?:(?:(?P<stamp>{STAMP})|(?!{NUMBERED}\b)(?P<id>{ID}))"
     r"(?:\s*+(?:[\-–—:](?!\S)|\|)\s*+|\s++|$|(?<=[\])]))){1,6}"
 )
 # No sentence opens with brackets around a time, with hours that start with 0, or with a time

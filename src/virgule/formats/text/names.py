@@ -9,19 +9,19 @@ from virgule.formats.text.stamps import STAMP, has_date
 from virgule.languages.table import LANGUAGES
 
 _SPEAKER = "|".join(filter(None, (row.numbered_speaker for row in LANGUAGES.values())))
-_NUMBERED = rf"(?i:{_SPEAKER})[ _\-]?(?:\d{{1,3}}|[A-Z]\b|\?)"
+NUMBERED = rf"(?i:{_SPEAKER})[ _\-]?(?:\d{{1,3}}|[A-Z]\b|\?)"
 _TOKEN = r"[\p{L}\p{N}@#+][\w.'’\-+@#|&/]{0,30}+"
 _NAME = rf"{_TOKEN}(?:,?  ?(?:[\-–|] )?{_TOKEN}){{0,7}}?(?: ?\((?!\d+:)[^()]{{1,40}}\))?"
 _COLON = r"(?: ?:(?![^\s*\p{L}\p{Cf}])(?!(?<=\d:)\d)|：)"
 _FORMS = regex.compile(
     rf"(?:(?P<sure>\[\[(?P<name>[^\[\]]{{1,60}})\]\]:?|\[(?P<name>[^\[\]]{{1,60}})\]{_COLON})"
-    rf"|(?P<sure>\[(?P<name>{_NUMBERED})\]|\((?P<name>{_NUMBERED})\):?)"
+    rf"|(?P<sure>\[(?P<name>{NUMBERED})\]|\((?P<name>{NUMBERED})\):?)"
     rf"|(?P<sure>\[(?P<name>[^\[\]]{{1,60}})\]\s*+(?P<stamp>{STAMP}):?\s*+$)"
     r"|(?P<nick><[@+% ]?(?P<name>[\p{L}\p{N}_][\w.\-|^`\[\]]{0,30})>:?)(?!\S)"
     rf"|(?P<bold>\*\*)?(?P<name>{_NAME})(?:\s*+(?P<stamp>{STAMP}))?"
     rf"(?(bold)(?:{_COLON}\*\*|\*\*{_COLON})|{_COLON})"
     rf"|(?P<name>{_NAME})(?P<apart>\s[—–\-•]\s(?:\p{{L}}++\s){{0,3}}|\s++)(?P<stamp>{STAMP})\s*+$"
-    rf"|(?P<sure>(?=[A-Z]++_|\S*+$|\S++ \S++\s*+$)(?P<name>{_NUMBERED})(?!\S))"
+    rf"|(?P<sure>(?=[A-Z]++_|\S*+$|\S++ \S++\s*+$)(?P<name>{NUMBERED})(?!\S))"
     rf"|(?P<name>{_NAME})(?P<tab>\t)(?=\s*+\S)"
     r")\s*+"
 )
@@ -29,11 +29,11 @@ _FORMS = regex.compile(
 _ANY_NAME = regex.compile(r"(?P<name>[^\s:：][^:：\t]{0,39}?) ?(?::\s++|：)")
 _ADDRESSED = regex.compile(r"From (.+?)(?: to .+)?")
 _ROLES = "|".join(role for row in LANGUAGES.values() for role in sorted(row.roles))
-_ROLE = regex.compile(rf"(?i:(?:{_ROLES})(?:[ _]?\d{{1,3}})?)|{_NUMBERED}|[QA]")
-_DIARIZED = regex.compile(_NUMBERED)
+_ROLE = regex.compile(rf"(?i:(?:{_ROLES})(?:[ _]?\d{{1,3}})?)|{NUMBERED}|[QA]")
+_DIARIZED = regex.compile(NUMBERED)
 _INNER_LABEL = regex.compile(
-    rf"(?<=\s)(?:\[(?P<name>{_NUMBERED})\]:?"
-    rf"|(?=\p{{Lu}})(?P<name>{_NUMBERED}|(?i:{_ROLES})(?: ?\d{{1,3}})?):(?!\S))\s*+"
+    rf"(?<=\s)(?:\[(?P<name>{NUMBERED})\]:?"
+    rf"|(?=\p{{Lu}})(?P<name>{NUMBERED}|(?i:{_ROLES})(?: ?\d{{1,3}})?):(?!\S))\s*+"
 )
 _LEAD_IN = regex.compile("(?i)" + "|".join(filter(None, (r.lead_ins for r in LANGUAGES.values()))))
 _PARTICLE = regex.compile(

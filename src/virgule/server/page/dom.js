@@ -19,3 +19,5 @@ export function showProblem(message) {
   element("failure").hidden = !message;
   element("problem").textContent = message;
 }
+
+export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,24 +1,26 @@
 // A restored text with the user's corrections, and their history. It knows nothing of the DOM.
 
 const DOUBTFUL_ABOVE = 0.3;
-const PIECES = ["opening", "opener", "text", "closer", "mark", "space", "rest"];
+// `before` and `after` hold the dropped words that the user has taken back.
+const PIECES = ["opening", "opener", "before", "text", "after", "closer", "mark", "space", "rest"];
 // What the server leaves out of a word.
 const BLANK = {
   ...Object.fromEntries(PIECES.map((piece) => [piece, ""])),
   oldOpening: "", oldMark: "", oldSpace: "", plainSpace: "",
-  offset: 0, markDoubt: 0, caseDoubt: 0, endsSentence: false,
+  offset: 0, markDoubt: 0, caseDoubt: 0, endsSentence: false, rewrites: [],
 };
 
 const written = (word) => PIECES.map((piece) => word[piece]).join("");
-const foldLetter = (letter) => letter.replace(/[İı]/, "i").toUpperCase().toLowerCase();
 
 export class Draft {
   #done = [];
   #undone = [];
+  #step = null;
+  // The new names of speakers, by their old ones.
+  names = new Map();
 
-  constructor({ lead, words, languages }) {
-    this.lead = lead;
-    this.languages = languages;
+  constructor({ lead, words, languages, speakers }) {
+    Object.assign(this, { lead, languages, speakers });
     // A word is never changed in place, so these stay as the model left them.
     this.restored = words.map((word) => ({ ...BLANK, ...word }));
     this.words = [...this.restored];
@@ -37,6 +39,23 @@ export class Draft {
     });
   }
 
+  // All that the user did, as JSON can hold it.
+  get work() {
+    const words = this.words.flatMap((word, index) => (word === this.restored[index] ? [] : [[index, word]]));
+    return { words, names: [...this.names] };
+  }
+
+  resume({ words, names }) {
+    this.names = new Map(names);
+    return this.record(() => words.forEach(([index, word]) => this.set(index, word)));
+  }
+
+  clear() {
+    const { words } = this.work;
+    this.names.clear();
+    return this.record(() => words.forEach(([index]) => this.#put(index, this.restored[index])));
+  }
+
   get canUndo() {
     return this.#done.length > 0;
   }
@@ -53,6 +72,10 @@ export class Draft {
     return this.languageOf(index).marks.filter((mark) => !mark.joins || this.words[index].joinable);
   }
 
+  markOf(index, text = this.words[index].mark) {
+    return this.languageOf(index).marks.find((mark) => mark.text.trim() === text.trim()) ?? null;
+  }
+
   markIsDoubtful(index) {
     return this.words[index].markDoubt > DOUBTFUL_ABOVE;
   }
@@ -65,49 +88,51 @@ export class Draft {
     return this.markIsDoubtful(index) || this.caseIsDoubtful(index);
   }
 
-  // The nearest doubt in the direction of `step`, going round at the ends; -1 if none is left.
-  findDoubt(from, step) {
+  // The nearest word that passes in the direction of `step`, going round at the ends; else -1.
+  find(from, step, passes) {
     const count = this.words.length;
     for (let distance = 1; distance <= count; distance++) {
       const index = (from + step * distance + 2 * count) % count;
-      if (this.isDoubtful(index)) return index;
+      if (passes(index)) return index;
     }
     return -1;
   }
 
-  // Each method below is one step of the history, and returns the indexes that it changed.
-
-  // `mark` is one of `marksFor(index)`, or null for none.
-  setMark(index, mark) {
-    const word = this.words[index];
-    const endsSentence = Boolean(mark?.endsSentence || word.closes);
-    const space = mark?.replacesSpace ? "" : word.plainSpace;
-    const changes = [[index, { mark: mark?.text ?? "", space, endsSentence, markDoubt: 0 }]];
-    changes.push(...this.#pairOpening(index, mark));
-    if (endsSentence !== word.endsSentence) changes.push(...this.#recaseNext(index, endsSentence));
-    return this.#record(changes);
+  // The nearest word in that direction that is not deleted; -1 at the paragraph's edge.
+  neighbour(index, step) {
+    for (let at = index + step; this.words[at]; at += step) {
+      if (this.words[step < 0 ? at : at - 1].closes) break;
+      if (this.words[at].text) return at;
+    }
+    return -1;
   }
 
-  toggleOpening(index, opening) {
-    return this.#record([[index, { opening: this.words[index].opening === opening ? "" : opening }]]);
+  opensSentence(index) {
+    return this.words[this.neighbour(index, -1)]?.endsSentence ?? true;
   }
 
-  // `style` is "lower", "first" or "upper".
-  setCase(index, style) {
-    return this.setSpelling(index, this.inCase(index, style));
+  // The indexes of the words around this one, as far as those that end something.
+  runAround(index, ends = (word) => word.endsSentence) {
+    let [first, last] = [index, index];
+    while (first > 0 && !ends(this.words[first - 1])) first--;
+    while (last + 1 < this.words.length && !ends(this.words[last])) last++;
+    return Array.from({ length: last - first + 1 }, (_, place) => first + place);
   }
 
-  setSpelling(index, text) {
-    return this.#record([[index, { text, midSentence: text, caseDoubt: 0 }]]);
+  // Makes all that `correct` sets one step of the history, and returns the indexes that changed.
+  record(correct) {
+    const step = (this.#step = new Map());
+    correct();
+    this.#step = null;
+    if (step.size) {
+      this.#done.push(step);
+      this.#undone = [];
+    }
+    return [...step.keys()];
   }
 
-  revert(index) {
-    const { original, oldOpening, oldMark, oldSpace, plainSpace } = this.words[index];
-    const mark = this.marksFor(index).find(({ text }) => text.trim() === oldMark.trim()) ?? null;
-    const endsSentence = Boolean(mark?.endsSentence || this.words[index].closes);
-    const space = oldMark && !oldSpace ? "" : plainSpace;
-    const asItWas = { text: original, opening: oldOpening, mark: oldMark, space, endsSentence };
-    return this.#record([[index, { ...asItWas, markDoubt: 0, caseDoubt: 0 }]]);
+  set(index, change) {
+    this.#put(index, { ...this.words[index], ...change });
   }
 
   undo() {
@@ -118,68 +143,9 @@ export class Draft {
     return this.#replay(this.#undone, this.#done);
   }
 
-  inCase(index, style) {
-    const { text } = this.words[index];
-    if (style !== "first") return this.#recased(index, text, () => style === "upper");
-    return this.#capitalized(index, this.#recased(index, text, () => false));
-  }
-
-  // Whether `text` is the input's word but for capitals and marks that may stand inside it.
-  isSpellingOf(index, text) {
-    const letters = [...this.words[index].original];
-    let matched = 0;
-    for (const letter of text) {
-      const inside = matched > 0 && this.languageOf(index).innerMarks.includes(letter);
-      if (matched < letters.length && foldLetter(letter) === foldLetter(letters[matched])) matched++;
-      else if (!inside) return false;
-    }
-    return matched === letters.length;
-  }
-
-  #recased(index, text, isUpper) {
-    const { language, original } = this.words[index];
-    const letters = [...text].map((letter, place) => {
-      const upper = isUpper(place);
-      if (upper === undefined) return letter;
-      const changed = upper ? letter.toLocaleUpperCase(language) : letter.toLocaleLowerCase(language);
-      // ß must not become SS, nor a Turkish name's I become ı where the input had i.
-      const old = [...original][place] ?? "";
-      if (!upper && old === old.toLowerCase() && foldLetter(old) === foldLetter(letter)) return old;
-      return [...changed].length === 1 ? changed : letter;
-    });
-    return letters.join("");
-  }
-
-  #capitalized(index, text) {
-    const { hasCapitals, jointCapitals } = this.languageOf(index);
-    const count = jointCapitals.find((pair) => text.startsWith(pair))?.length ?? 1;
-    return hasCapitals ? this.#recased(index, text, (place) => place < count || undefined) : text;
-  }
-
-  #recaseNext(index, opensSentence) {
-    const next = this.words[index + 1];
-    if (!next) return [];
-    if (!opensSentence) return [[index + 1, { text: next.midSentence ?? next.text }]];
-    const isPlain = next.text === next.text.toLowerCase() && !/[./@_]\S/.test(next.text);
-    const text = isPlain ? this.#capitalized(index + 1, next.text) : next.text;
-    return [[index + 1, { text, midSentence: next.text }]];
-  }
-
-  // In Spanish a question mark comes and goes with its partner earlier in the sentence.
-  #pairOpening(index, mark) {
-    const old = this.languageOf(index).marks.find(({ text }) => text === this.words[index].mark);
-    if (!old?.opening && !mark?.opening) return [];
-    let first = index;
-    while (first > 0 && !this.words[first].opening && !this.words[first - 1].endsSentence) first--;
-    return [[first, { opening: mark?.opening ?? "" }]];
-  }
-
-  #record(changes) {
-    const before = new Map(changes.map(([index]) => [index, this.words[index]]));
-    for (const [index, change] of changes) this.words[index] = { ...this.words[index], ...change };
-    this.#done.push(before);
-    this.#undone = [];
-    return [...before.keys()];
+  #put(index, word) {
+    if (!this.#step.has(index)) this.#step.set(index, this.words[index]);
+    this.words[index] = word;
   }
 
   #replay(from, to) {

@@ -1,156 +1,166 @@
-// Shows a draft, and lets the user correct it by mouse, touch or keyboard.
+// Lets the user correct a draft by mouse, touch or keyboard.
 
-import { create, element, showProblem } from "./dom.js";
+import { create, element, plural } from "./dom.js";
+import { inCase } from "./letters.js";
+import { canBreak, setMark, toggleOpening, toggleParagraph } from "./marks.js";
+import { canPlay, follow, playSentence } from "./player.js";
+import { drawDraft, drawWord, spanOf, view } from "./view.js";
+import { replaceEverywhere, revert, setText, takeBack } from "./words.js";
 
-const WORDS_PER_BLOCK = 1000;
 const CASES = ["lower", "first", "upper"];
 
-const view = element("result");
+const spelling = element("spelling");
 let draft = null;
-let spans = [];
 let selected = -1;
 let onChange = () => {};
 
+const focusText = () => view.focus({ preventScroll: true });
+const tell = (text) => (element("selection").textContent = text);
+const spelled = (style) => inCase(draft.words[selected].text, style, draft.words[selected], draft.languageOf(selected));
+
 export function showDraft(newDraft, changed = () => {}) {
   [draft, onChange, selected] = [newDraft, changed, -1];
-  spans = draft?.words.map((_, index) => create("span", { index })) ?? [];
-  spans.forEach((_, index) => drawWord(index));
-  view.replaceChildren(...blocks());
-  const [[code, language] = []] = Object.entries(draft?.languages ?? {});
-  view.lang = code ?? "";
-  view.dir = language?.rightToLeft ? "rtl" : "ltr";
-  view.scrollTop = 0;
+  drawDraft(draft);
+  follow(draft);
+  drawSpeakers();
   drawTools();
 }
 
-// A long text is cut at sentence ends, at a line's end if one comes soon enough.
-function blocks() {
-  if (!draft) return [];
-  const all = [create("div", {}, draft.lead)];
-  let count = 0;
-  draft.words.forEach((word, index) => {
-    all.at(-1).append(spans[index], word.space + word.rest);
-    const room = /[\r\n]$/.test(word.rest) ? 1 : word.endsSentence ? 2 : 3;
-    if (++count >= room * WORDS_PER_BLOCK) {
-      all.push(create("div"));
-      count = 0;
-    }
+function drawSpeakers() {
+  const speakers = draft?.speakers ?? [];
+  element("speakers").hidden = !speakers.length;
+  element("names").replaceChildren(...speakers.map(nameField));
+}
+
+function nameField(speaker) {
+  const value = draft.names.get(speaker) ?? "";
+  const field = create("input", { value, placeholder: speaker, size: 12, dir: "auto" });
+  field.ariaLabel = `Name for ${speaker}`;
+  field.addEventListener("input", () => {
+    const name = field.value.replace(/\s+/g, " ").trim();
+    if (name) draft.names.set(speaker, name);
+    else draft.names.delete(speaker);
+    drawTurns();
+    onChange();
   });
-  return all;
+  return field;
 }
 
-function drawWord(index) {
-  const word = draft.words[index];
-  const restored = draft.restored[index];
-  const opening = drawMark(word.opening, word.oldOpening, restored.opening, false);
-  const mark = drawMark(word.mark, word.oldMark, restored.mark, draft.markIsDoubtful(index));
-  const pieces = [...opening, word.opener, ...drawLetters(index), word.closer, ...mark];
-  spans[index].replaceChildren(...pieces.filter(Boolean));
-  if (spans[index].nextSibling) spans[index].nextSibling.data = word.space + word.rest;
+function drawTurns() {
+  draft.words.forEach((word, index) => word.speaker && [Math.max(index - 1, 0), index].forEach(drawWord));
 }
 
-function drawMark(mark, old, restored, isDoubtful) {
-  const className = mark !== restored ? "yours" : isDoubtful ? "doubtful" : "";
-  const pieces = [mark !== old || className ? create("mark", { className }, mark) : mark];
-  if (old && mark !== old) {
-    pieces.unshift(create("del", { title: "Removed from the input" }));
-    pieces[0].dataset.mark = old;
-  }
-  return mark || className ? pieces : pieces.slice(0, -1);
-}
-
-function drawLetters(index) {
-  const { text, original } = draft.words[index];
-  const isYours = text !== draft.restored[index].text;
-  const className = isYours ? "yours" : draft.caseIsDoubtful(index) ? "doubtful" : "";
-  if (className) return [create("mark", { className }, text)];
-  if (text === original) return [text];
-  const [letters, old] = [[...text], [...original]];
-  let place = 0;
-  let inserted = letters.length - old.length;
-  return letters.map((letter) => {
-    if (letter === old[place]) return old[place++];
-    if (inserted > 0 && /\p{P}/u.test(letter)) inserted--;
-    else place++;
-    return create("mark", {}, letter);
-  });
-}
-
-function drawTools() {
+export function drawTools() {
   element("tools").disabled = !draft?.words.length;
   element("undo").disabled = !draft?.canUndo;
   element("redo").disabled = !draft?.canRedo;
+  element("next-rewrite").hidden = !draft?.words.some((word) => word.rewrites.length);
   element("word-tools").hidden = selected < 0;
-  element("selection").textContent = "";
+  tell("");
   if (selected < 0) return;
   const word = draft.words[selected];
-  const marks = draft.marksFor(selected);
-  element("marks").replaceChildren(
-    tool("None", "No mark", !word.mark, () => draft.setMark(selected, null)),
-    ...marks.map((mark) =>
-      tool(mark.text.trim(), mark.name, word.mark === mark.text, () => draft.setMark(selected, mark)),
-    ),
-    ...marks.filter((mark) => mark.opening).map(({ opening }) =>
-      tool(opening, `${opening} before the word`, word.opening === opening, () =>
-        draft.toggleOpening(selected, opening),
-      ),
-    ),
-  );
-  element("cases").hidden = draft.inCase(selected, "lower") === draft.inCase(selected, "upper");
-  element("spelling").value = word.text;
-  const name = marks.find((mark) => mark.text === word.mark)?.name ?? (word.mark || "no mark");
+  const marks = word.text ? draft.marksFor(selected) : [];
+  drawButtons("marks", [
+    ...(word.text ? [["None", "No mark", !word.mark, () => correct(setMark, null)]] : []),
+    ...marks.map((mark) => [mark.text.trim(), mark.name, word.mark === mark.text, () => correct(setMark, mark)]),
+    ...marks.filter((mark) => mark.opening).map(({ opening }) => [
+      opening, `${opening} before the word`, word.opening === opening, () => correct(toggleOpening, opening),
+    ]),
+    ...(canBreak(draft, selected) ? [["¶", "Paragraph break", Boolean(word.unbroken), () => correct(toggleParagraph)]] : []),
+  ]);
+  drawButtons("rewrites", word.rewrites.flatMap(({ original, isBack }, place) => {
+    const name = `Take back “${original}”`;
+    return isBack || !word.text ? [] : [[name, name, null, () => correct(takeBack, place)]];
+  }));
+  element("cases").hidden = spelled("lower") === spelled("upper");
+  element("play").hidden = !canPlay();
+  spelling.value = word.text;
+  const name = draft.markOf(selected)?.name ?? (word.mark || "no mark");
   const sure = (doubt) => `${Math.round(100 * (1 - doubt))}% sure`;
-  element("selection").textContent =
-    `“${word.text}”${draft.caseIsDoubtful(selected) ? ` (case ${sure(word.caseDoubt)})` : ""}, ` +
-    `then ${name}${word.markDoubt ? ` (${sure(word.markDoubt)})` : ""}.`;
+  tell(
+    !word.text
+      ? `“${draft.restored[selected].text}” is deleted.`
+      : `“${word.text}”${draft.caseIsDoubtful(selected) ? ` (case ${sure(word.caseDoubt)})` : ""}, ` +
+        `then ${name}${word.markDoubt ? ` (${sure(word.markDoubt)})` : ""}.`,
+  );
 }
 
-function tool(text, name, isPressed, correct) {
-  const properties = { type: "button", ariaLabel: name, title: name, ariaPressed: isPressed };
-  const button = create("button", properties, text);
-  button.addEventListener("click", () => {
-    apply(correct());
-    view.focus({ preventScroll: true });
+// The buttons stay where they can, since one that is replaced while it is pressed loses the click.
+function drawButtons(id, rows) {
+  const group = element(id);
+  while (group.children.length > rows.length) group.lastChild.remove();
+  rows.forEach(([text, name, isPressed, action], place) => {
+    const button = group.children[place] ?? group.appendChild(create("button", { type: "button" }));
+    if (button.textContent !== text) button.textContent = text;
+    Object.assign(button, { ariaLabel: name, title: name, ariaPressed: isPressed });
+    button.onclick = () => {
+      action();
+      focusText();
+    };
   });
-  return button;
 }
 
 function select(index) {
-  if (!spans[index]) return;
-  spans[selected]?.classList.remove("selected");
+  if (!spanOf(index)) return;
+  spanOf(selected)?.classList.remove("selected");
   selected = index;
-  spans[index].classList.add("selected");
-  spans[index].scrollIntoView({ block: "nearest" });
+  spanOf(index).classList.add("selected");
+  spanOf(index).scrollIntoView({ block: "nearest" });
   drawTools();
 }
 
-function apply(changed) {
+function show(changed, index = changed[0]) {
   if (!changed.length) return;
   changed.forEach(drawWord);
-  select(changed[0]);
+  select(index);
   onChange();
 }
 
-function stepToDoubt(step) {
-  const index = draft.findDoubt(selected < 0 && step < 0 ? 0 : selected, step);
-  if (index < 0) element("selection").textContent = "Nothing is doubtful.";
+// Applies a correction to the selected word.
+function correct(correction, ...details) {
+  show(draft.record(() => correction(draft, selected, ...details)), selected);
+}
+
+function keepSpelling() {
+  if (selected >= 0 && spelling.value !== draft.words[selected].text) correct(setText, spelling.value);
+}
+
+function everywhere() {
+  keepSpelling();
+  if (!draft.words[selected].isTyped) return tell("Change the word first.");
+  let count = 0;
+  correct(() => (count = replaceEverywhere(draft, selected)));
+  tell(`Changed in ${plural(count, "place")}.`);
+}
+
+function stepTo(step, passes, ifNone) {
+  const index = draft.find(selected < 0 && step < 0 ? 0 : selected, step, passes);
+  if (index < 0) tell(ifNone);
   else select(index);
 }
 
+const pendingRewrite = (index) => draft.words[index].text ? draft.words[index].rewrites.findLastIndex((r) => !r.isBack) : -1;
+const stepToDoubt = (step) => stepTo(step, (index) => draft.isDoubtful(index), "Nothing is doubtful.");
+const stepToRewrite = (step) => stepTo(step, (index) => pendingRewrite(index) >= 0, "No rewrite is left.");
+
 function cycleCase() {
-  const spellings = CASES.map((style) => draft.inCase(selected, style));
-  const next = (spellings.lastIndexOf(draft.words[selected].text) + 1) % CASES.length;
-  apply(draft.setCase(selected, CASES[next]));
+  const spellings = CASES.map(spelled);
+  correct(setText, spellings[(spellings.lastIndexOf(draft.words[selected].text) + 1) % CASES.length]);
 }
 
+function typeWord(inserts) {
+  spelling.focus();
+  if (inserts) spelling.value += " ";
+  else spelling.select();
+}
+
+// On a layout with no Latin letters, a shortcut goes by the key's place.
+const letterOf = ({ key, code }) => (/^[a-z]$/i.test(key) ? key : code.replace("Key", "")).toLowerCase();
+
 // The action for a key that is pressed in the result, if it has one.
-function actionFor({ key, code, shiftKey, ctrlKey, metaKey, altKey }) {
-  // On a layout with no Latin letters, a shortcut goes by the key's place.
-  const letter = /^[a-z]$/i.test(key) ? key.toLowerCase() : code.replace("Key", "").toLowerCase();
-  if ((ctrlKey && !altKey) || metaKey) {
-    if (letter === "y" || (letter === "z" && shiftKey)) return () => apply(draft.redo());
-    return letter === "z" && (() => apply(draft.undo()));
-  }
+function actionFor(event) {
+  const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
+  if ((ctrlKey && !altKey) || metaKey) return null;
   const forward = view.dir === "rtl" ? -1 : 1;
   const moves = {
     Enter: () => stepToDoubt(shiftKey ? -1 : 1),
@@ -159,17 +169,25 @@ function actionFor({ key, code, shiftKey, ctrlKey, metaKey, altKey }) {
     ArrowRight: () => select(Math.max(selected + forward, 0)),
     ArrowLeft: () => select(Math.max(selected - forward, 0)),
     Home: () => select(0),
-    End: () => select(spans.length - 1),
+    End: () => select(draft.words.length - 1),
   };
-  if (key in moves || selected < 0) return !altKey && moves[key];
-  if (key === "Delete" || key === "Backspace") return () => apply(draft.setMark(selected, null));
-  const marks = draft.marksFor(selected);
+  if (key in moves) return !altKey && moves[key];
+  const toRewrite = letterOf(event) === "n" && (() => stepToRewrite(shiftKey ? -1 : 1));
+  if (selected < 0) return toRewrite;
+  const marks = draft.words[selected].text ? draft.marksFor(selected) : [];
   const mark = marks.find(({ text }) => text.trim() === key) ?? marks.find((m) => m.key === key);
-  if (mark) return () => apply(draft.setMark(selected, mark));
-  if (marks.some(({ opening }) => opening === key)) {
-    return () => apply(draft.toggleOpening(selected, key));
-  }
-  return letter === "c" && cycleCase;
+  if (mark) return () => correct(setMark, mark);
+  if (marks.some(({ opening }) => opening === key)) return () => correct(toggleOpening, key);
+  if (key === "Delete" || key === "Backspace") return marks.length && (() => correct(setMark, null));
+  return toRewrite || {
+    c: cycleCase,
+    d: () => correct(setText, ""),
+    e: () => typeWord(false),
+    i: () => typeWord(true),
+    p: () => canBreak(draft, selected) && correct(toggleParagraph),
+    r: () => pendingRewrite(selected) >= 0 && correct(takeBack, pendingRewrite(selected)),
+    space: canPlay() && (() => playSentence(selected)),
+  }[letterOf(event)];
 }
 
 view.addEventListener("keydown", (event) => {
@@ -178,30 +196,51 @@ view.addEventListener("keydown", (event) => {
   event.preventDefault();
   action();
 });
-view.addEventListener("click", (event) => {
+// Outside a field, the browser's own undo would edit the last one that was typed in.
+document.addEventListener("keydown", (event) => {
+  const isShortcut = (event.ctrlKey && !event.altKey) || event.metaKey;
+  if (!draft || !isShortcut || event.target.matches("textarea, input:not([type=checkbox])")) return;
+  const letter = letterOf(event);
+  if (letter !== "y" && letter !== "z") return;
+  event.preventDefault();
+  show(letter === "y" || event.shiftKey ? draft.redo() : draft.undo());
+});
+// Before the click, since a spelling that is kept then may move the words.
+view.addEventListener("mousedown", (event) => {
   // A tap on a space means the word before it.
   const caret = document.caretPositionFromPoint?.(event.clientX, event.clientY)?.offsetNode;
   const span = event.target.closest("span") ?? caret?.parentElement?.closest("span") ?? caret?.previousSibling;
+  keepSpelling();
   select(span?.index);
 });
 for (const [id, action] of Object.entries({
   previous: () => stepToDoubt(-1),
   next: () => stepToDoubt(1),
-  undo: () => apply(draft.undo()),
-  redo: () => apply(draft.redo()),
-  revert: () => apply(draft.revert(selected)),
-  cases: ({ target }) => target.dataset.case && apply(draft.setCase(selected, target.dataset.case)),
+  "next-rewrite": () => stepToRewrite(1),
+  undo: () => show(draft.undo()),
+  redo: () => show(draft.redo()),
+  revert: () => correct(revert),
+  everywhere,
+  delete: () => correct(setText, ""),
+  play: () => playSentence(selected),
+  cases: ({ target }) => target.dataset.case && correct(setText, spelled(target.dataset.case)),
+  clear: () => {
+    show(draft.clear());
+    drawSpeakers();
+    drawTurns();
+    onChange();
+  },
 })) {
   element(id).addEventListener("click", (event) => {
     action(event);
     // After a click or a tap, the next key goes to the text.
-    if (event.detail || event.target.disabled) view.focus({ preventScroll: true });
+    if (event.detail || event.target.disabled) focusText();
   });
 }
-element("spelling").addEventListener("change", ({ target }) => {
-  const text = target.value.trim();
-  const fits = draft.isSpellingOf(selected, text);
-  showProblem(fits ? "" : "Only capitals and apostrophes can change here. The words stay as they are.");
-  if (fits) apply(draft.setSpelling(selected, text));
-  else drawTools();
+spelling.addEventListener("blur", keepSpelling);
+spelling.addEventListener("keydown", (event) => {
+  if (event.isComposing || event.ctrlKey || event.metaKey || !["Enter", "Escape"].includes(event.key)) return;
+  if (event.key === "Escape") drawTools();
+  else if (event.shiftKey) everywhere();
+  focusText();
 });

@@ -1,72 +1,29 @@
-// The form, and the way of a text from it to the editor and on to a file or the clipboard.
+// The way of a text from the form to the editor, and on to a file or the clipboard.
 
-import { Problem, fetchChoices, post } from "./api.js";
-import { asSentence, create, element, showProblem } from "./dom.js";
+import { Problem, post } from "./api.js";
+import { asSentence, create, element, plural, showProblem } from "./dom.js";
 import { Draft } from "./draft.js";
-import { showDraft } from "./editor.js";
+import { drawTools, showDraft } from "./editor.js";
+import { PASTED_NAME, choose, chosenName, formatName, loadChoices, readInput, refill, stillHolds } from "./form.js";
+import { bytesOf, fingerprintOf, forget, recall, rememberInput, rememberWork } from "./memory.js";
+import { forgetRecording, isRecording, useRecording } from "./player.js";
+import { glossaryLines } from "./words.js";
 
-const PASTED_NAME = "Your text";
 const OWN_FORMAT = "";
-const FORMAT_NAMES = {
-  txt: "Text", sentences: "One sentence a line", clauses: "One clause a line", vtt: "WebVTT",
-};
+const NO_WORK = JSON.stringify({ words: [], names: [] });
 const HINTS = {
   format: "To restore it as it stands, set “Read as” to Text.",
   encoding: "Set “File encoding” to the one that it was saved in.",
 };
 
-let choices = null;
-let chosenFile = null;
 let chosenOutput = OWN_FORMAT;
 let shown = null; // The draft in the editor, with the input that gave it.
 let running = null; // Aborts the call under way.
+let recalled = recall(); // What was in hand before a reload, until it is in the editor again.
 
-const formatName = (name) => FORMAT_NAMES[name] ?? name.toUpperCase();
-const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const say = (text) => (element("status").textContent = text);
-const hasUnsavedWork = () => shown && JSON.stringify(shown.draft.corrections) !== shown.saved;
-
-async function loadChoices() {
-  const loaded = await fetchChoices();
-  if (choices) return;
-  choices = loaded;
-  choices.languages.sort((a, b) => a.name.localeCompare(b.name));
-  for (const [label, trained] of [["Trained", true], ["Untrained", false]]) {
-    const rows = choices.languages.filter((language) => language.trained === trained);
-    const group = create("optgroup", { label });
-    group.append(...rows.map(({ name, code }) => new Option(name, code)));
-    element("lang").append(group);
-  }
-  element("size").append(...choices.sizes.map((size) => new Option(size)));
-  element("size").value = choices.size;
-  const formats = ["txt", ...choices.formats.filter((name) => name !== "txt").sort()];
-  element("format").append(...formats.map((name) => new Option(formatName(name), name)));
-}
-
-// A copy of the file and the options, so that an export matches what the editor shows.
-async function readInput() {
-  const text = element("text").value;
-  if (!chosenFile && !text.trim()) throw new Problem("Paste some text or choose a file first.");
-  if (!choices) await loadChoices();
-  // Pasted text goes as a file too, so that pasted subtitles keep their times.
-  const file = chosenFile ?? new File([text], PASTED_NAME);
-  if (file.size > choices.maxBytes) {
-    throw new Problem(`${file.name} is over this server's limit of ${choices.limit}. Restore it in parts.`);
-  }
-  const fields = { encoding: chosenFile ? element("encoding").value.trim() : "utf-8" };
-  for (const id of ["lang", "size", "format", "glossary"]) fields[id] = element(id).value;
-  for (const id of ["replace", "paragraphs", "by_line"]) fields[id] = element(id).checked;
-  return { fields: { ...fields, file: await copyOf(file) }, isPasted: !chosenFile };
-}
-
-async function copyOf(file) {
-  try {
-    return new File([await file.arrayBuffer()], file.name);
-  } catch (error) {
-    const cause = error.name === "NotFoundError" ? "was moved or deleted" : "has changed on disk";
-    throw new Problem(`${file.name} ${cause} since you chose it, or cannot be read. Choose it again.`);
-  }
-}
+const workInHand = () => JSON.stringify(shown?.draft.work ?? recalled?.work) ?? NO_WORK;
+const hasUnsavedWork = () => ![NO_WORK, shown?.downloaded].includes(workInHand());
 
 // Runs `work` as the one task under way, with a progress bar that can cancel it.
 async function withProgress(activity, work) {
@@ -78,7 +35,9 @@ async function withProgress(activity, work) {
   };
   const send = (path, fields) => {
     const form = new FormData();
-    for (const [name, value] of Object.entries(fields)) if (value) form.set(name, value);
+    for (const [name, value] of Object.entries(fields)) {
+      for (const part of [value].flat()) if (part) form.append(name, part);
+    }
     const key = element("key").value.trim();
     return post(`v1/editor/${path}`, form, { key, signal: controller.signal, onProgress });
   };
@@ -96,13 +55,15 @@ async function withProgress(activity, work) {
 
 // Empties the result, unless the user would rather keep their corrections.
 function discardResult() {
-  if (hasUnsavedWork() && !confirm("Discard your corrections to the present result?")) return false;
+  if (shown && hasUnsavedWork() && !confirm("Discard your corrections to the present result?")) return false;
   running?.abort();
+  if (shown) forget();
   shown = null;
   showDraft(null);
-  element("notices").replaceChildren();
-  for (const id of ["to", "copy", "download"]) element(id).disabled = true;
+  showNotices([]);
+  for (const id of ["to", "copy", "download", "terms", "clear"]) element(id).disabled = true;
   say("");
+  markIfStale();
   return true;
 }
 
@@ -112,24 +73,45 @@ async function restore() {
     const input = await readInput();
     return [input, await send("restore", input.fields)];
   });
-  shown = { ...input, format: reply.format, draft: new Draft(reply), saved: "[]" };
-  showDraft(shown.draft, showCounts);
+  const draft = new Draft(reply);
+  const fingerprint = fingerprintOf(draft.text);
+  if (recalled?.fingerprint === fingerprint) draft.resume(recalled.work);
+  else if (hasUnsavedWork() && !confirm("Your earlier corrections were made to another result. Discard them?")) return;
+  recalled = null;
+  const current = (shown = { ...input, format: reply.format, draft, fingerprint });
+  showDraft(draft, keepWork);
   offerOutputs(reply);
-  const notices = reply.notices.map((notice) => asSentence(notice, input.fields.file.name));
-  element("notices").replaceChildren(...notices.map((notice) => create("li", {}, notice)));
-  showCounts();
+  showNotices(reply.notices);
+  markIfStale();
   element("result").focus({ preventScroll: true });
   // On a narrow screen the result stands below the form.
   if (element("outcome").offsetTop > element("form").offsetTop) element("outcome").scrollIntoView();
+  current.isForgotten = !(await rememberInput(input));
+  if (shown === current) keepWork();
 }
 
-function showCounts() {
-  const { draft, fields } = shown;
+function showNotices(notices) {
+  const sentences = notices.map((notice) => asSentence(notice, shown.fields.file.name));
+  element("notices").replaceChildren(...sentences.map((notice) => create("li", {}, notice)));
+}
+
+function markIfStale() {
+  const isStale = Boolean(shown) && !stillHolds(shown);
+  element("stale").hidden = !isStale;
+  element("result").classList.toggle("stale", isStale);
+}
+
+function keepWork() {
+  const { draft, fields, fingerprint, isForgotten } = shown;
+  const isKept = rememberWork(fingerprint, draft.work) && !isForgotten;
+  element("clear").disabled = workInHand() === NO_WORK;
+  element("terms").disabled = !glossaryLines(draft).length;
   const names = Object.values(draft.languages).map((language) => language.name).join(", ");
   const sentences = draft.words.filter((word) => word.endsSentence).length;
   const doubts = draft.words.filter((_, index) => draft.isDoubtful(index)).length;
   const language = names && `${names}${fields.lang ? "" : " (detected)"}. `;
-  say(`${language}${plural(sentences, "sentence")}, ${doubts} doubtful.`);
+  const warning = isKept ? "" : "This browser has no room to keep your work through a reload. ";
+  say(`${warning}${language}${plural(sentences, "sentence")}, ${doubts} doubtful.`);
 }
 
 function offerOutputs({ format, outputs }) {
@@ -147,27 +129,28 @@ async function exportFile() {
   const { draft, fields, format, isPasted } = current;
   const to = element("to").value;
   const corrections = JSON.stringify(draft.corrections);
-  if (current.exported?.key !== to + corrections) {
+  const rename = [...draft.names].map((pair) => pair.join("="));
+  const key = JSON.stringify([to, corrections, rename]);
+  if (current.exported?.key !== key) {
     let [name, content] = [isPasted ? `${PASTED_NAME}.txt` : fields.file.name, draft.text];
     // Plain text is all here already.
-    if (to !== "txt" || format !== "txt") {
-      const form = { ...fields, to, corrections: new Blob([corrections]) };
+    if (to !== "txt" || format !== "txt" || rename.length) {
+      const form = { ...fields, to, rename, corrections: new Blob([corrections]) };
       const reply = await withProgress("Writing…", (send) => send("export", form));
-      name = reply.name;
-      content = Uint8Array.from(atob(reply.base64), (byte) => byte.charCodeAt(0));
+      [name, content] = [reply.name, bytesOf(reply.base64)];
+      showNotices(reply.notices);
     }
-    current.exported = { key: to + corrections, file: new File([content], name) };
+    current.exported = { key, file: new File([content], name) };
   }
-  return { file: current.exported.file, markSaved: () => (current.saved = corrections) };
+  return current.exported.file;
 }
 
 async function copy() {
-  const { file, markSaved } = await exportFile();
+  const file = await exportFile();
   if (!(await writeToClipboard(await file.text()))) {
     // Browsers allow it only just after a click, and the export is kept for the next one.
     throw new Problem("The browser did not allow copying. Press Copy again, or use Download.");
   }
-  markSaved();
   say("Copied.");
 }
 
@@ -185,25 +168,44 @@ async function writeToClipboard(text) {
 }
 
 async function download() {
-  const { file, markSaved } = await exportFile();
+  const [current, work] = [shown, workInHand()];
+  save(await exportFile());
+  current.downloaded = work;
+}
+
+function save(file) {
   const link = create("a", { href: URL.createObjectURL(file), download: file.name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-  markSaved();
   say(`Downloaded ${file.name}.`);
 }
 
-function choose(file) {
-  chosenFile = file;
-  element("chosen").hidden = !file;
-  element("file-name").textContent = file?.name ?? "";
-  element("file").value = "";
+async function listenTo(file) {
+  if (!(await isRecording(file))) throw new Problem(`This browser cannot play ${file.name}.`);
+  useRecording(file);
+  drawTools();
+  say(`Select a word and press Space to hear its sentence in ${file.name}.`);
 }
 
-function restoreFile(file) {
-  if (!file || !discardResult()) return;
+// A file's type comes from its name alone, so the browser must also be able to open it as one.
+async function restoreFile(file) {
+  if (/^(audio|video)\//.test(file.type) && (await isRecording(file))) {
+    if (!element("listening").hidden) return listenTo(file);
+    throw new Problem(`${file.name} is a recording. Virgule needs its transcript, from a speech recognizer.`);
+  }
+  if (file.type.startsWith("image/") && (await createImageBitmap(file).catch(() => null))) {
+    throw new Problem(`${file.name} is a picture. Virgule reads text, subtitles and transcripts.`);
+  }
+  if (!discardResult()) return;
   choose(file);
   return restore();
+}
+
+// Emptied, the field also tells when the same file is chosen again.
+function takeFile({ target }) {
+  const [file] = target.files;
+  target.value = "";
+  return file;
 }
 
 function drop(event) {
@@ -211,16 +213,22 @@ function drop(event) {
   const { files, items } = event.dataTransfer;
   if (!files.length) return;
   event.preventDefault();
-  const isFolder = [...items].some((item) => item.webkitGetAsEntry()?.isDirectory);
-  if (files.length === 1 && !isFolder) return restoreFile(files[0]);
-  if (!discardResult()) return;
   if (files.length > 1) throw new Problem("Drop one file at a time.");
-  throw new Problem(`${files[0].name} is a folder. Drop one of its files.`);
+  const isFolder = [...items].some((item) => item.webkitGetAsEntry()?.isDirectory);
+  if (isFolder) throw new Problem(`${files[0].name} is a folder. Drop one of its files.`);
+  return restoreFile(files[0]);
+}
+
+async function start() {
+  await loadChoices();
+  if (!recalled) return;
+  await refill(recalled);
+  await restore();
 }
 
 function report(error) {
   if (error.name === "AbortError") return;
-  const message = asSentence(error.message, chosenFile?.name);
+  const message = asSentence(error.message, chosenName());
   showProblem([message, HINTS[error.field]].filter(Boolean).join(" "));
   if (error.field === "key") element("key-row").hidden = false;
   if (error.field in HINTS) element("more").open = true;
@@ -243,7 +251,11 @@ onRequest(element("form"), "submit", (event) => {
   event.preventDefault();
   return restore();
 });
-onRequest(element("file"), "change", (event) => restoreFile(event.target.files[0]));
+onRequest(element("file"), "change", (event) => restoreFile(takeFile(event)));
+onRequest(element("recording"), "change", (event) => listenTo(takeFile(event)));
+onRequest(element("terms"), "click", () => {
+  save(new File(glossaryLines(shown.draft).map((line) => `${line}\n`), "glossary.txt"));
+});
 onRequest(element("copy"), "click", copy);
 onRequest(element("download"), "click", download);
 onRequest(document, "drop", drop);
@@ -254,10 +266,11 @@ element("cancel").addEventListener("click", () => {
 });
 element("to").addEventListener("change", (event) => (chosenOutput = event.target.value));
 element("choose").addEventListener("click", () => element("file").click());
-element("text").addEventListener("input", () => choose(null));
-element("remove").addEventListener("click", () => {
-  choose(null);
-  element("text").focus();
+element("listen").addEventListener("click", () => element("recording").click());
+for (const type of ["input", "click"]) element("form").addEventListener(type, markIfStale);
+element("form").addEventListener("newinput", () => {
+  chosenOutput = OWN_FORMAT;
+  forgetRecording();
 });
 document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) element("form").requestSubmit();
@@ -270,4 +283,4 @@ document.addEventListener("dragover", (event) => {
 });
 document.addEventListener("dragleave", () => document.body.classList.remove("dropping"));
 window.addEventListener("beforeunload", (event) => hasUnsavedWork() && event.preventDefault());
-loadChoices().catch(report);
+start().catch(report);
