@@ -8,24 +8,29 @@ from pathlib import Path
 
 from playwright.sync_api import Page, expect, sync_playwright
 
-TEXT = (
-    "good morning everyone last tuesday we drove from boston to a small farm near the coast and "
-    "the owner showed us how she keeps her bees alive through the winter have you ever opened a "
-    "hive in january i would not recommend it the bees form a tight ball shiver to stay warm and "
-    "eat about 30 kilos of honey before spring so she weighs each hive with a beewatch scale and "
-    "if one gets too light she feeds it sugar"
-)
+TEXT = """WEBVTT
+
+00:01.000 --> 00:06.000
+<v Ana>um how do your bees get through the winter in vermont
+
+00:06.500 --> 00:13.000
+<v Bo>they they form a tight ball shiver to stay warm and eat
+about thirty kilos of honey before spring
+
+00:13.000 --> 00:20.000
+<v Bo>so i weigh each hive with a beewatch scale and uh
+if one gets too light i feed it sugar
+"""
 
 
 def restore_and_select(page: Page) -> None:
     page.get_by_label("Your text").fill(TEXT)
-    page.get_by_text("Glossary, size and encoding").click()
-    page.get_by_label("Glossary").fill("BeeWatch")
+    page.get_by_label("Clean up", exact=True).check()
+    page.get_by_text("Glossary and more options").click()
+    page.get_by_label("Glossary:").fill("BeeWatch")
     page.get_by_role("button", name="Restore").click()
     expect(page.get_by_role("status")).to_contain_text("doubtful", timeout=120_000)
-    # The first word is selected in case the model doubts nothing.
-    page.keyboard.press("Home")
-    page.keyboard.press("Enter")
+    page.locator("#result span", has_text="30").click()
 
 
 def main() -> None:

@@ -12,7 +12,7 @@ from virgule.training.recipe import read_recipe
 from virgule.training.trainer import train
 
 
-@pytest.fixture(params=[1, 2])
+@pytest.fixture(params=[1, 2, 3])
 def stored(request):
     folder = Path(__file__).parent / "stored" / f"version-{request.param}"
     config = json.loads((folder / "run" / "virgule.json").read_text())

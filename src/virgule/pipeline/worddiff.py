@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise, zip_longest
 
 import regex
 from rapidfuzz.distance import Indel
@@ -122,12 +123,15 @@ def _changes(heard: _Words, said: _Words, region: range, plan: Plan) -> Iterator
                 heard, old.start, said.part(new.start, new.stop).bare(), said, new, plan
             )
             continue
-        # Words of two turns or lines are not one word's sound, so only those of the first are.
+        # Words of two turns or lines are not one word's sound, so each line gets its own.
         parts = _lines(source, heard.spans[old.start : old.stop])
-        for number, spans in enumerate(parts):
+        lines = [len(line) for line in _lines(said.text, said.spans[new.start : new.stop])]
+        counts = lines if len(lines) == len(parts) else [len(new)]
+        cuts = pairwise(accumulate(counts, initial=new.start))
+        for spans, cut in zip_longest(parts, cuts):
             span = range(spans[0].start, spans[-1].stop)
-            if new and not number:
-                edits = list(replacing(source, spans, said.part(new.start, new.stop).bare()))
+            if new and cut:
+                edits = list(replacing(source, spans, said.part(*cut).bare()))
             else:
                 edits = [_deletion(source, span, region)]
             yield Change(_CORRECTION, span, edits)
@@ -156,7 +160,7 @@ def _insertion(heard: _Words, at: int, text: str, said: _Words, new: range, plan
 
 
 def _lines(source: str, spans: Sequence[range]) -> list[list[range]]:
-    parts = [[spans[0]]]
+    parts = [[span] for span in spans[:1]]
     for span in spans[1:]:
         if any(sign in source[parts[-1][-1].stop : span.start] for sign in "\r\n\t"):
             parts.append([])

@@ -12,6 +12,8 @@ from virgule.languages.spoken import NumberStyle
 
 _MILLION = 10**6
 _LONGEST_WORD = 100
+# The library takes a plural of these for a number only after a count.
+_MILLIONS = ("milion", "million", "miliard", "milliard")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +80,11 @@ def _is_cut(phrase: Phrase, places: range, style: NumberStyle) -> bool:
     for near, beyond in ((before, places.start - 2), (after, places.stop + 1)):
         if near[:1].isdigit() or (near and is_number(near, phrase.language)):
             return True
-        if _has_scale(phrase.key(beyond) if near == style.joiner else near, code):
+        key = phrase.key(beyond) if near == style.joiner else near
+        # Danish and Dutch put the units first, as in `enogtres`.
+        units, joiner, tens = key.partition(style.joiner or " ")
+        is_compound = len(joiner) > 1 and len(tens) > 3 and _value(units, code) is not None
+        if is_compound or _has_scale(key, code):
             return True
     return False
 
@@ -90,7 +96,7 @@ def _has_scale(key: str, code: str) -> bool:
         return False
     parts = (key[a : a + size] for size in (5, 6, 7, 8) for a in range(len(key) - size + 1))
     is_compound = len(key) > 8 and any((_value(part, code) or 0) >= 100 for part in parts)
-    return is_compound or (_value(key, code) or 0) >= 100
+    return is_compound or key.startswith(_MILLIONS) or (_value(key, code) or 0) >= 100
 
 
 def _written(
