@@ -76,3 +76,8 @@ def restored(tmp_path, scripted):
         return virgule.restore_file(path, restorer=scripted(**labels), **options or {})
 
     return restore
+
+
+def pytest_collection_modifyitems(config, items):
+    if "slow" not in config.option.markexpr:
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]

@@ -82,7 +82,11 @@ class Script(Tagger):
 
     def score(self, passages, progress):
         words = [passage.words[index] for passage in passages for index in passage.wanted]
-        rows = [self._row(self._labels.get(word.text, ())) for word in words]
+        # Unless it is told otherwise, it agrees with a dot that was hidden from it.
+        usual = [Mark.PERIOD if word.doubtful_dot else () for word in words]
+        rows = [
+            self._row(self._labels.get(w.text, own)) for w, own in zip(words, usual, strict=True)
+        ]
         return np.array(rows, np.float32).reshape(-1, COLUMNS)
 
     @staticmethod

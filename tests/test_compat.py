@@ -64,11 +64,11 @@ def test_rows_become_text_with_no_doubled_mark(model_of, wild):
     assert model_of(wild).restore_punctuation("") == ""
 
 
-def test_fullstop_ids_are_answered_once(model_of, wild, capsys):
+def test_fullstop_ids_are_answered_once(model_of, wild, caplog):
     compat._say_once.cache_clear()
     model_of(wild, "oliverguhr/fullstop-punctuation-multilang-large")
     model_of(wild, "oliverguhr/fullstop-punctuation-multilingual-base")
-    assert capsys.readouterr().err.count("in place of FullStop") == 1
+    assert caplog.text.count("in place of FullStop") == 1
 
 
 @pytest.mark.parametrize(

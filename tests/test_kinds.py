@@ -208,7 +208,8 @@ def test_a_correct_sentence_is_left_alone_where_bare_text_would_be_edited(script
 
 @pytest.mark.parametrize("opening", ["it", "It"])
 def test_a_bare_stretch_beside_a_correct_sentence_is_repaired(scripted, opening):
-    restorer = scripted(rained={PERIOD: 0.97}, left={PERIOD: 0.97}, **TASTE)
+    taste = TASTE | {"testnet": {FIRST: 0.8, PERIOD: 0.9}}
+    restorer = scripted(rained={PERIOD: 0.97}, left={PERIOD: 0.97}, **taste)
     text = f"{CORRECT} {opening} rained we left nobody stayed."
     assert restorer.restore(text, "en") == f"{CORRECT} It rained. We left. Nobody stayed."
 

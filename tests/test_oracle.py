@@ -11,7 +11,7 @@ from oracle import damage
         ("figs ,plums", "Figs,plums.", "en", True, "glued"),
         ("we left", "We.left", "en", False, "glued"),
         ("notebook", "note, book", "en", False, "split"),
-        ("its", "it's", "en", False, "split"),
+        ("its", "it-s", "en", False, "split"),
         ("2500", "2,500", "zh", False, "split"),
         ("FILM CLIP", "Fılm clıp.", "en", False, "became"),
         ("FILM CLIP", "Fılm clıp.", None, False, "became"),

@@ -75,7 +75,9 @@ def test_result_is_frozen_and_tells_old_marks_from_new(scripted):
         ("go", "go", (5, 7), ".", True),
     ]
     sentence = {"text": "Yes, go.", "offsets": [0, 8], "start": None, "end": None, "speaker": None}
-    assert json.loads(result.to_json())["sentences"] == [sentence | {"estimated": False}]
+    assert json.loads(result.to_json())["sentences"] == [
+        sentence | {"estimated": False, "confidence": 0}
+    ]
     with pytest.raises(dataclasses.FrozenInstanceError):
         result.text = ""
 

@@ -235,7 +235,9 @@ class Stream:
         words, stretches = split.words, split.stretches
         cuts = [boundary.offset for boundary in document.boundaries]
         if words and not final:
-            words[-1].closes = has_blank_line(words[-1].gap) or len(words[-1].gap) > _LONG_GAP
+            gap = words[-1].gap
+            ends_line = self._pipeline.options.by_line and ("\n" in gap or "\r" in gap)
+            words[-1].closes = ends_line or has_blank_line(gap) or len(gap) > _LONG_GAP
         close_before(words, cuts)
         return words, stretches
 

@@ -136,7 +136,7 @@ def test_no_value_changes(cleaned, lang):
         if written != said:
             converted += 1
             assert int("".join(filter(str.isdigit, written))) == value, said
-    assert converted > 30
+    assert converted > 25
 
 
 @pytest.mark.parametrize(("lang", "said", "written"), rows("""

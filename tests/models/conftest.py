@@ -33,6 +33,9 @@ class Hub(ThreadingHTTPServer):
 class HubRequest(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append((self.path, self.headers["User-Agent"]))
+        if "Authorization" in self.headers:
+            self.send_error(401)
+            return
         parts = unquote(urlsplit(self.path).path).removeprefix("/api/models").strip("/").split("/")
         kind, revision = parts[2:4] or ("revision", "main")
         try:

@@ -89,15 +89,16 @@ def test_damage_that_leaves_a_files_time_alone_is_mended_too(cache, tiny_adapter
     assert virgule.Restorer(tiny_adapter).restore("a b c") == before
 
 
-def test_a_sound_cache_is_not_read_whole_or_built_again(cache, tiny_adapter, monkeypatch, capsys):
+def test_a_sound_cache_is_not_read_whole_or_built_again(cache, tiny_adapter, monkeypatch, caplog):
     virgule.Restorer(tiny_adapter)
-    assert "preparing" in capsys.readouterr().err
+    assert "preparing" in caplog.text
+    caplog.clear()
     with monkeypatch.context() as patch:
         patch.setattr(zlib, "crc32", None)
         virgule.Restorer(tiny_adapter)
     (builds(cache)[0] / "base.onnx").touch()
     virgule.Restorer(tiny_adapter)
-    assert capsys.readouterr().err == ""
+    assert caplog.text == ""
 
 
 def test_no_network_and_no_cache_says_what_to_do(cache, tmp_path, monkeypatch):
@@ -159,13 +160,13 @@ def test_a_folder_exported_without_checksums_opens(tiny_model, tmp_path, wild):
 def test_an_export_holds_every_size_of_its_encoder(cache, tiny_encoder, tmp_path, monkeypatch):
     encoders = {"base": tiny_encoder, "small": tiny_encoder}
     encoders["large"] = shutil.copytree(tiny_encoder, tmp_path / "other encoder")
-    monkeypatch.delitem(SIZES, "medium")
     for layers, (size, encoder) in zip((2, 1, 2), encoders.items(), strict=True):
         (tmp_path / size).mkdir()
         folder = tiny.write_model(tmp_path / size, encoder)
         head = "base" if size == "large" else size
         replace(ModelConfig.load(folder), depths={head: layers}).save(folder)
-        monkeypatch.setitem(SIZES, size, ShippedModel(folder, head, 1))
+        monkeypatch.setitem(SIZES, size, ShippedModel(folder, 1))
+    monkeypatch.delitem(SIZES, "medium")
     export_model(None, None, tmp_path / "out", quantized=True)
     for size in ("small", "base"):
         expected = virgule.Restorer(size=size).analyze("we left early")

@@ -70,12 +70,15 @@ def test_the_list_follows_downloads_and_removals(encoder):
     assert (states()["small"], states()["base"]) == ("not downloaded", "ready")
 
 
-def test_by_default_only_outdated_builds_are_removed(cache, tiny_adapter, tmp_path, encoder):
+def test_by_default_only_outdated_builds_are_removed(
+    cache, tiny_adapter, tmp_path, encoder, caplog
+):
     mine = shutil.copytree(tiny_adapter, tmp_path / "mine")
     models("download", "--model", mine)
     [before_training] = (record.parent for record in cache.glob("*/build.json"))
     replace(ModelConfig.load(mine), training={"step": 2}).save(mine)
-    assert "`virgule models remove` deletes them" in models("download", "--model", mine)
+    models("download", "--model", mine)
+    assert "`virgule models remove` deletes them" in caplog.text
     models("download")
     of_an_old_version = shutil.copytree(before_training, cache / f"{'a' * 24}-2-float32")
     (cache / "notes").mkdir()
@@ -95,7 +98,7 @@ def test_by_default_only_outdated_builds_are_removed(cache, tiny_adapter, tmp_pa
     [
         ("download small huge", "unknown size 'huge'"),
         ("remove base medium huge", "cannot remove 'huge'"),
-        ("remove medium", "remove medium base"),
+        ("remove medium", "name them all"),
     ],
 )
 def test_a_wrong_request_changes_nothing(arguments, cause):
@@ -109,6 +112,7 @@ def test_a_wrong_request_changes_nothing(arguments, cause):
 def test_a_row_of_the_table_may_be_a_built_model(tiny_model, tmp_path, monkeypatch):
     folder = shutil.copytree(tiny_model, tmp_path / "built")
     (folder / "adapter.safetensors").unlink()
+    replace(ModelConfig.load(folder), encoder="team/encoder", revision=COMMIT).save(folder)
     monkeypatch.setitem(SIZES, "small", ShippedModel(folder, 0))
     assert states()["small"] == "ready"
     assert virgule.Restorer(size="small").restore("so", "en").lower().startswith("so")

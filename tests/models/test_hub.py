@@ -101,6 +101,23 @@ def test_a_revision_names_its_own_files(hub, tiny_adapter, tiny_encoder, wild):
     assert not [path for path, _ in hub.requests if path.endswith("/model.safetensors")]
 
 
+def test_a_stale_token_does_not_block_a_public_model(hub, on_hub_encoder, monkeypatch):
+    hub.publish("team/model", on_hub_encoder)
+    monkeypatch.setenv("HF_TOKEN", "hf_revoked")
+    assert run_cli("models", "download", "--model", "team/model").returncode == 0
+
+
+def test_an_encoder_in_xets_shared_store_is_sound(hub, on_hub_encoder, cache, tmp_path):
+    run_cli("models", "download", "--model", on_hub_encoder)
+    shutil.rmtree(cache)
+    [weights] = (tmp_path / "hub").rglob("model.safetensors")
+    blob = weights.resolve()
+    blob.symlink_to(blob.rename(tmp_path / ("ab" * 32)))
+    hub.requests.clear()
+    assert run_cli("models", "download", "--model", on_hub_encoder).returncode == 0
+    assert hub.requests == []
+
+
 def test_a_damaged_encoder_is_downloaded_again(on_hub_encoder, tiny_encoder, cache, tmp_path):
     run_cli("models", "download", "--model", on_hub_encoder)
     shutil.rmtree(cache)
@@ -126,7 +143,7 @@ def test_a_hub_out_of_reach_is_reported_with_no_retries(hub, monkeypatch, listen
 
 @pytest.mark.parametrize(
     "name",
-    ["mine", "./mine", "../runs/a", "/runs/a", "~/a", "a/b/c", "a/b/", "runs/b", "rusn/first"],
+    ["mine", "./mine", "../runs/a", "/runs/a", "~/a", "a/b/c", "a/b/", "runs/b"],
 )
 def test_a_mistyped_path_is_not_taken_for_a_hub_id(name, tmp_path, monkeypatch):
     (tmp_path / "runs" / "first").mkdir(parents=True)

@@ -94,13 +94,13 @@ def test_inline_code_stays_in_plain_text_too(scripted):
     assert "Paris" in restorer.restore("it`s in paris and that`s far", "en")
 
 
-def test_a_long_measured_silence_ends_a_sentence_and_an_estimated_one_does_not(scripted, restored):
+def test_a_long_measured_silence_ends_a_sentence_also_between_cues(scripted, restored):
     words = timed("it ships today call us", {"today": 5})
     result = virgule.restore_words(words, "en", restorer=scripted()).result
     assert result.text == "It ships today. Call us."
     cues = "1\n00:00:00,000 --> 00:00:01,000\nit ships today\n\n"
     cues += "2\n00:00:06,000 --> 00:00:07,000\ncall us\n"
-    assert "." not in restored(cues).result.text[:-1]
+    assert restored(cues).result.text == result.text
 
 
 def test_the_model_reads_what_follows_a_long_silence_as_a_new_start(scripted):

@@ -96,7 +96,7 @@ def test_a_mended_word_and_a_rewrite_taken_back_reach_subtitles_and_the_source(p
         ("Well, yes.", "Home p", "Well.\n\nYes."),
         ("Well, yes.", "Home p p", "Well. Yes."),
         ("Well, yes.", "Home p ,", "Well, yes."),
-        ("Ana: Yes.\nBo: No.\nAna: Why.", "Home ArrowRight d", "Ana: Yes.\nBo: \nAna: Why."),
+        ("Ana: So.\nBo: No.\nAna: Why.", "Home ArrowRight d", "Ana: So.\nBo: \nAna: Why."),
     ],
 )
 def test_words_and_paragraphs_come_and_go(page, text, keys, expected):

@@ -103,7 +103,7 @@ def test_a_long_measured_silence_ends_a_sentence(scripted):
 
 
 def test_estimated_times_are_no_evidence(restored):
-    cues = "1\n00:00:01,000 --> 00:00:02,000\nwe ship\n\n2\n00:00:06,000 --> 00:00:07,000\nit now\n"
+    cues = "1\n00:00:01,000 --> 00:00:02,000\nwe ship\n\n2\n00:00:02,000 --> 00:00:27,000\nit now\n"
     assert restored(cues).result.text == "We ship it now."
 
 

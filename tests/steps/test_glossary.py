@@ -1,7 +1,7 @@
 import unicodedata
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from oracle import damage
 
@@ -81,4 +81,5 @@ names = st.text("aiIıİßẞσςΣǆǅé\u0301\u0307's -.中", max_size=5)
 def test_no_letter_becomes_another(terms, recase):
     text = recase(" ".join(terms))
     output = respelled(text, terms).replace("_", "")
+    assume(" \u0307" not in text)  # Without the space, it would join the letter before.
     assert damage(text.replace(" ", ""), output.replace(" ", ""), "en") == []

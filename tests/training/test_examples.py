@@ -1,3 +1,4 @@
+import json
 import re
 from collections import Counter
 from pathlib import Path
@@ -9,11 +10,13 @@ from virgule import InputError
 from virgule.evaluation.bare import Stripping
 from virgule.languages.signs import EarlyMark, Mark
 from virgule.languages.table import get_language
-from virgule.training.answers import Answers, lesson_of
-from virgule.training.corpus import Corpus, load_corpora, taught_languages
+from virgule.training.answers import IS_TAKEN_BACK, STAYS, Answers, lesson_of
+from virgule.training.corpus import Corpus, Sample, load_corpora, taught_languages
 from virgule.training.examples import Example, Sampler, Target, add_recognition_errors
 from virgule.training.recipe import Augment, Data, DataSource, Examples, read_recipe
+from virgule.training.repairs import as_fluent, with_repairs
 from virgule.training.spoken import as_spoken
+from virgule.training.tags import tagged_repairs
 from virgule.training.tasks import TASKS
 
 
@@ -104,10 +107,10 @@ def test_a_streams_windows_have_every_length_and_end_after_a_whole_word(wild):
         model, "Well, they stood. ", open_edge=1, correct=0, partly_punctuated=0, spoken=0
     )
     assert len({len(example.ids) for example in examples}) > 10
-    assert {example.ids[-2] for example in examples} == {model.config.special.cut}
-    last_words = {
-        model.tokenizer.decode(e.ids[:-2]).replace(" ##", "").split()[-1] for e in examples
-    }
+    # A few claim that the text ends there, so that a forced last stop is doubted.
+    cut = [example for example in examples if example.ids[-2] == model.config.special.cut]
+    assert 0.7 < len(cut) / len(examples) < 1
+    last_words = {model.tokenizer.decode(e.ids[:-2]).replace(" ##", "").split()[-1] for e in cut}
     assert last_words == {"well", "they", "stood"}
 
 
@@ -122,7 +125,7 @@ def test_correct_text_teaches_to_add_nothing_except_in_a_papers_task(wild):
 
 def answers_for(text, code, **source):
     corpus = Corpus([text], get_language(code), 1, **source)
-    lesson = lesson_of(text, corpus, lambda _: Stripping(), TASKS["all"])
+    lesson = lesson_of(Sample(text), corpus, lambda _: Stripping(), TASKS["all"])
     return {w.text: answers for w, answers in zip(lesson.words, lesson.answers, strict=True)}
 
 
@@ -172,3 +175,27 @@ def test_one_stray_document_does_not_make_a_language_trained():
     stray = Corpus(["Ja, prima."], get_language("nl"), 1, detected=True)
     named = Corpus(["Ja, gut."], get_language("de"), 1)
     assert taught_languages([english, stray, named]) == {"en", "de"}
+
+
+def test_tagged_words_teach_repairs_and_nothing_else():
+    row = {"words": [["We,", "repair", "A"], ["uh,", "filler", "A"], ["they", "keep", "A"]]}
+    row["words"] += [["left.", "keep", "A"]]
+    [(text, tags)] = tagged_repairs(json.dumps(row), Path("a"))
+    corpus = Corpus([text], get_language("en"), 1, repairs=True)
+    lesson = lesson_of(Sample(text, tags), corpus, lambda _: Stripping(), TASKS["all"])
+    assert [each.repairs for each in lesson.answers] == [IS_TAKEN_BACK, 0, STAYS, STAYS]
+    assert not any(each.marks for each in lesson.answers)
+    with pytest.raises(InputError, match="a, line 1: a source of repairs"):
+        tagged_repairs('{"text": "we left"}', Path("a"))
+
+
+def test_made_up_repairs_leave_the_fluent_text_when_they_are_dropped():
+    text = "So we sold the boat in 2019, and then they bought a house. " * 40
+    corpus = Corpus([text], get_language("en"), 1)
+    fluent = as_fluent(lesson_of(Sample(text), corpus, lambda _: Stripping(), TASKS["all"]))
+    made = with_repairs(fluent, Random(0))
+    pairs = [(word.text, each.repairs) for word, each in zip(made.words, made.answers, strict=True)]
+    assert [text for text, label in pairs if label == STAYS] == [w.text for w in fluent.words]
+    taken_back = [text for text, label in pairs if label == IS_TAKEN_BACK]
+    assert len(taken_back) > 10
+    assert "2019" not in taken_back

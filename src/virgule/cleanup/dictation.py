@@ -18,7 +18,8 @@ Scorer = Callable[[Sequence[TextWord]], Scores]
 
 # The least probability of a boundary before a command, for words that are common in other uses
 # and for those that are not. Chosen on dev text, with its marks spoken and as it is.
-_LEAST_FOR_COMMON, _LEAST_FOR_RARE = 0.25, 0.002
+_LEAST_FOR_COMMON, _LEAST_FOR_RARE = 0.05, 0.002
+_LEAST_AS_SPOKEN = 0.02
 _NO_MARK = list(COARSE_CLASSES[Mark.NONE])
 _PLAIN_GAP = regex.compile(r"[\s,.?!:;，。？！：；、،؟؛]*+")
 _SPACE = regex.compile(r"\s++")
@@ -68,6 +69,10 @@ def dictated(
     silent = dropped | {index for command in commands for index in command.words}
     kept = [index for index in range(len(words)) if index not in silent]
     probabilities = _boundary_probabilities(words, kept, score) if runs and kept else {}
+    # `the payback period`: with the word left in, the model sees no boundary before it at all.
+    spoken = [index for index in range(len(words)) if index not in dropped]
+    has_common = probabilities and any(command.is_common for command in commands)
+    as_spoken = _boundary_probabilities(words, spoken, score) if has_common else {}
     for run in runs:
         first, last = run[0].words[0], run[-1].words[-1]
         before = _word_before(words, first, dropped)
@@ -85,7 +90,10 @@ def dictated(
         elif (
             len(run) > 1
             or run[0].sign[0] not in {*MARK_OF_GLYPH, "\n"}
-            or probabilities[before] >= (_LEAST_FOR_COMMON if run[0].is_common else _LEAST_FOR_RARE)
+            or (not run[0].is_common and probabilities[before] >= _LEAST_FOR_RARE)
+            or (
+                probabilities[before] >= _LEAST_FOR_COMMON and as_spoken[before] >= _LEAST_AS_SPOKEN
+            )
         ):
             yield before, run
 
@@ -123,7 +131,7 @@ def changes_of(
     """The signs go to the words on either side, and take the place of any mark that stood there."""
     first, last = run[0].words[0], words[run[-1].words[-1]]
     has_word = before is not None
-    start = words[first - 1].end if has_word else words[first].start
+    start = words[first].start if before is None else words[before].end
     stop, language = last.end + len(last.gap), last.language
     gaps = "".join(word.gap for word in words[first - has_word : run[-1].words[-1]])
     # The space after the run stays. A line that was broken inside the run stays broken.
@@ -139,7 +147,7 @@ def changes_of(
     rest = [Edit(last.end, kept.start, ""), Edit(kept.stop, stop, "")]
     if "\n" in gaps and "\n" not in last.gap and not breaks:
         rest.append(Edit(kept.start, kept.stop, line_end))
-    position = start
+    position = words[first - 1].end if has_word else start
     breaking = [each for each in run if "\n" in each.sign][-1:]
     for command in run:
         own = range(words[command.words[0]].start, words[command.words[-1]].end)

@@ -91,7 +91,12 @@ class Rewriting:
             if number is not None:
                 pieces[number].append(self.spans.new_span(index))
         filled = [[span for span in own if span[0] < span[1]] or own[:1] for own in pieces]
-        return [(own[0][0], own[-1][1]) for own in filled]
+        places = [(own[0][0], own[-1][1]) for own in filled]
+        # A dictated mark passes the fillers before it, whose places must still come first.
+        for index in reversed(range(len(places) - 1)):
+            if places[index][0] == places[index][1] > places[index + 1][0]:
+                places[index] = places[index + 1][0], places[index + 1][0]
+        return places
 
     @cached_property
     def document(self) -> Document:

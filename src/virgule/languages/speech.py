@@ -202,7 +202,12 @@ DUTCH = SpokenForms(
 DANISH = SpokenForms(
     fillers="[øæ]+h+m*|h+m+|mm+",
     negations=words("ikke aldrig ingen intet nej"),
-    numbers=NumberStyle("library", percent_words=("procent",), joiner="og"),
+    numbers=NumberStyle(
+        "library",
+        percent_words=("procent",),
+        joiner="og",
+        spellings=(("treds", "tres"), ("halvtres", "halvtreds")),
+    ),
     one_letter_words="i",
 )
 NORDIC = SpokenForms(

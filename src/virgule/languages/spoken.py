@@ -15,6 +15,8 @@ class NumberStyle:
     percent_sign: str = "\u00a0%"
     joiner: str = ""
     """The `and` that may stand inside a number, after its hundreds or its millions."""
+    spellings: tuple[tuple[str, str], ...] = ()
+    """Parts of number words as some write them, each with the form that the reader knows."""
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ from virgule.steps.apostrophes import choose_apostrophes
 from virgule.steps.dots import weigh_dots
 from virgule.steps.earlymarks import choose_early_marks
 from virgule.steps.glossary import Glossary
+from virgule.steps.letters import case_letters_alike
 from virgule.steps.marks import avoid_false_names, choose_marks, join_terms
 from virgule.steps.pauses import LONG_SILENCE, weigh_pauses
 from virgule.steps.punctuated import has_leading_marks, keep_punctuated
@@ -176,6 +177,7 @@ class Pipeline:
         choose_early_marks(draft)
         choose_apostrophes(draft, traits.apostrophes, traits.decoding)
         Speller(traits.lexicon, traits.decoding).spell(draft, pins)
+        case_letters_alike(draft, set(pins))
         return draft
 
     def _biases(self, language: Language) -> list[float]:

@@ -25,6 +25,9 @@ def weigh_dots(draft: Draft) -> None:
             following = draft.source[index + 1].text
             is_against = has_capital and (is_small(following) or following[0].isdigit())
             least = _LEAST_STOP_AGAINST_THE_WRITER if is_against else _LEAST_STOP
-            draft.choices[index].owns_dot = bool(draft.scores[index, list(STOPS)].sum() < least)
+            is_unlikely = bool(draft.scores[index, list(STOPS)].sum() < least)
+            # A small letter before a number names it, as `д. 8` does a house.
+            is_reference = len(word.text) == 1 and word.text.islower() and following[0].isdigit()
+            draft.choices[index].owns_dot = is_unlikely or is_reference
         if already_ends(draft, index):
             has_capital = None

@@ -202,7 +202,7 @@ class Trainer:
         self._set_time_aside(started)
         state, saved = self.state, time.monotonic()
         # The first word of how long is left comes early.
-        told = saved - self.settings.checkpoint_seconds + _FIRST_REPORT_SECONDS
+        told = saved - max(self.settings.checkpoint_seconds - _FIRST_REPORT_SECONDS, 0)
         while self.progress < 1:
             state.seconds += _seconds_spent(self._step) + _seconds_spent(self._prune_if_due)
             evaluates = self._evaluate_if_due()

@@ -9,6 +9,7 @@ from virgule.cleanup.numbers.values import SMALL, grouped, is_digit_run
 from virgule.cleanup.phrases import Found, Phrase
 from virgule.languages.language import Language
 from virgule.languages.spoken import NumberStyle
+from virgule.languages.table import LANGUAGES
 
 _MILLION = 10**6
 _LONGEST_WORD = 100
@@ -35,6 +36,9 @@ class _Token:
 def _numbers(keys: Sequence[str], code: str) -> list[Any]:
     from text_to_num import find_numbers
 
+    style = LANGUAGES[code].spoken.numbers
+    for old, new in style.spellings if style else ():
+        keys = [key.replace(old, new) for key in keys]
     return list(find_numbers([_Token(key) for key in keys], code, 0))
 
 
