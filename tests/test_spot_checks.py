@@ -20,11 +20,55 @@ pytestmark = pytest.mark.real
         ("geçen hafta intel ile ibm yeni bir anlaşma imzaladı", ["Intel", "IBM"]),
         ("amerikanın kararını merkez bankasından öğrendik", ["Amerika'nın", "Bankası'ndan"]),
         ("call me on five five five oh one nine eight after lunch", ["five five five oh one nine"]),
+        ("i dont know if its open but ill ask", ["I don't know if it's open", "I'll ask"]),
+        ("он когда то жил где то на севере", ["когда-то", "где-то"]),
+        ("they moved to the u k last year", ["U K"]),
     ],
 )
 def test_the_model_writes_each_kind_as_people_do(text, parts):
     output = virgule.restore(text)
     assert [part for part in parts if part not in output] == [], output
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "parts"),
+    [
+        (
+            "en",
+            "my my pin is 7 7 2 2",
+            [
+                "My pin is 7 7 2 2",
+            ],
+        ),
+        ("en", "it was a very very long day and she had had enough", ["very long", "had had"]),
+        ("en", "i was i was going to call the the office", ["I was going to call the office."]),
+        ("en", "we did not we did not sign it", ["We did not sign it."]),
+        ("en", "um the gap is 6 mm", ["The gap is 6 mm."]),
+        ("pt", "eu comprei um carro", ["um carro"]),
+        ("en", "one of them paid forty dollars at nine thirty a m", ["One of", "$40", "9:30 a.m."]),
+        ("zh", "嗯去年有几十万人增长了百分之十五", ["几十万", "15%"]),
+    ],
+)
+def test_clean_up_changes_each_kind_and_spares_its_likes(lang, text, parts):
+    output = default_restorer().restore(text, lang, clean=True)
+    assert [part for part in parts if part.lower() not in output.lower()] == [], output
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("i bought a car period it is red period", "I bought a car. It is red."),
+        ("it only changes the payback period", "It only changes the payback period."),
+    ],
+)
+def test_a_spoken_mark_is_told_from_the_noun(text, expected):
+    assert default_restorer().restore(text, "en", dictation=True) == expected
+
+
+def test_a_stop_that_only_the_end_forced_is_doubted():
+    analyze = default_restorer().analyze
+    assert analyze("i would like to book a table for").words[-1].confidence < 0.5
+    assert analyze("i would like to book a table for two").words[-1].confidence > 0.5
 
 
 def test_correct_prose_comes_back_as_it_was():

@@ -305,3 +305,12 @@ def test_vosk_without_word_times_is_one_speech(restored):
     assert restored(printed.format("we left", "at noon")).render() == printed.format(
         "We left", "at noon."
     )
+
+
+@pytest.mark.parametrize(("written", "name"), [(1.0, "1"), (" Ana\u00a0Li ", "Ana Li")])
+def test_a_speaker_as_a_table_saves_it_is_the_same_speaker(restored, written, name):
+    rows = [{"text": "we", "speaker": written}, {"text": "left", "speaker": name}]
+    transcript = restored(json.dumps({"segments": rows}))
+    assert transcript.render("txt") == transcript.render("txt").splitlines()[0] + "\n"
+    renamed = json.loads(transcript.render(rename={name: "Bo"}))
+    assert [row["speaker"] for row in renamed["segments"]] == ["Bo", "Bo"]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import regex
 
 from virgule.core.edits import Edit
+from virgule.formats.jsonsource import as_name
 from virgule.formats.speech.entries import Entry
 
 STRING = r'"(?:[^"\\]++|\\.)*+"'
@@ -21,7 +22,7 @@ _START_OF_LENGTH = {
 # The keys under which a word, and the entry that gives its speaker, have the same times.
 _TIME_PAIRS = (("start_time", "end_time"), ("from", "to"), ("1", "2"))
 _SPEAKER = regex.compile(
-    rf'"(?:speaker(?:_?(?:[iI]d|[lL]abel|[tT]ag|[nN]ame))?|spk|name|id)"\s*+:\s*+({STRING}|\d++)'
+    rf'"(?:speaker(?:_?(?:[iI]d|[lL]abel|[tT]ag|[nN]ame))?|spk|name|id)"\s*+:\s*+({STRING}|\d++(?:\.0)?)'
 )
 
 
@@ -103,7 +104,7 @@ def _entry(source: str, extent: range, fields: Mapping[str, range], path: tuple[
 def renamed_speakers(source: str, rename: Mapping[str, str]) -> Iterator[tuple[str, Edit]]:
     """The edits to the fields that name these speakers, each after the old name."""
     for match in _SPEAKER.finditer(source):
-        old = str(json.loads(match[1], strict=False))
+        old = as_name(json.loads(match[1], strict=False)) or ""
         is_speakers = match[0].startswith('"sp') or _is_in_speaker(source, match.start())
         if is_speakers and old in rename and source[match.start() - 1] != "\\":
             new = json.dumps(rename[old], ensure_ascii=source.isascii() and "\\u" in source)

@@ -80,8 +80,7 @@ class Node(dict[str, Any]):
         return None if math.isnan(seconds) else seconds
 
     def name(self, path: str) -> str | None:
-        value = self.find(path)
-        return str(value) if isinstance(value, str | int) and value != "" else None
+        return as_name(self.find(path))
 
     def child(self, path: str) -> "Node":
         value = self.find(path)
@@ -156,6 +155,13 @@ def _excerpt(value: _String) -> Excerpt:
     if len(value) == len(value.raw):
         return Excerpt.literal(str(value), value.offset)
     return Excerpt.unescaped(value.raw, value.offset, _ESCAPE, lambda old: json.loads(f'"{old}"'))
+
+
+def as_name(value: object) -> str | None:
+    """A table that was saved as JSON may have padded its names, or made `1` into `1.0`."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return " ".join(str(value).split()) or None if isinstance(value, str | int) else None
 
 
 def _objects(value: object, offset: int, name: str) -> list[Node]:

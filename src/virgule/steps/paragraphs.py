@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from virgule.core.words import TextWord
 
-# Fitted on the dev split of TED talks in four languages.
-_USUAL_WORDS = 110
-_LENGTH_WEIGHT = 1.0
+# Fitted on the dev split of English talks, and of German and Russian speeches.
+_USUAL_WORDS = 95
+_LENGTH_WEIGHT = 0.4
 _BREAK_COST = 0.3
 _LONGEST_WORDS = 300
 _PAUSE_WEIGHT = 1.5

@@ -98,7 +98,7 @@ GLADIA = json_format(
 PODCAST = json_format(
     "podcast",
     JsonShape(
-        test=has("segments.0.body", "segments.0.startTime"),
+        test=has("segments.0.body"),
         levels=[Level("segments", "body", "startTime", "endTime", are_words=True)],
     ),
 )
