@@ -61,8 +61,6 @@ class Report:
             if "IWSLT" in title and "ASR" not in title:
                 for mark in ("comma", "period", "question"):
                     yield f"{title}, {mark}s", [each["three_class"][mark].f1 for each in scores]
-            if title == "tr news42":
-                yield f"{title}, case", [each["case"]["micro"].f1 for each in scores]
             if title == "ar pdts-ar":
                 yield f"{title}, all marks", [each["marks"]["micro"].f1 for each in scores]
                 yield f"{title}, the paper's F", [each["pdts_paper"]["marks"].f1 for each in scores]

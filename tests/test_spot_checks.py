@@ -67,8 +67,8 @@ def test_a_spoken_mark_is_told_from_the_noun(text, expected):
 
 def test_a_stop_that_only_the_end_forced_is_doubted():
     analyze = default_restorer().analyze
-    assert analyze("i would like to book a table for").words[-1].confidence < 0.5
-    assert analyze("i would like to book a table for two").words[-1].confidence > 0.5
+    cut, whole = (analyze(f"i would like to book a table {end}") for end in ("for", "for two"))
+    assert cut.words[-1].confidence < 0.8 < whole.words[-1].confidence
 
 
 def test_correct_prose_comes_back_as_it_was():

@@ -70,3 +70,16 @@ def test_spelled_letters_have_one_case(scripted, text, expected):
 def test_a_contraction_gets_its_apostrophe_and_its_capital(scripted):
     restorer = scripted({"apostrophes": frozenset({"en"})}, dont=1, ill=2, well={2: 0.2})
     assert restorer.restore("well ill go if you dont", "en") == "Well I'll go if you don't."
+
+
+def test_an_address_that_stays_in_words_gets_no_capitals_or_marks(scripted):
+    restorer = scripted(ana=(Case.FIRST, Mark.COMMA), silva=Case.FIRST)
+    said = "to ana dot silva at example dot org"
+    assert restorer.restore(f"write {said}", "en") == f"Write {said}."
+    assert restorer.restore("see ana dot the page", "en") == "See Ana, dot the page."
+
+
+@pytest.mark.parametrize("number", ["4.3", "4.x", "1." + "9" * 5000], ids=lambda n: n[:4])
+def test_a_sections_number_may_follow_a_stop(scripted, number):
+    text = f"We stopped here. {number}. Then we left."
+    assert scripted().restore(text, "en") == text

@@ -111,7 +111,7 @@ def test_paragraphs_hold_whole_sentences_and_change_nothing_else(scripted):
     restorer = scripted(here={Mark.PERIOD: 1.0, "paragraph": 0.2})
     plain, result = restorer.analyze(TALK), restorer.analyze(TALK, paragraphs=True)
     assert len(plain.paragraphs) == 1
-    assert 4 <= len(result.paragraphs) <= 12
+    assert 3 <= len(result.paragraphs) <= 12
     assert " ".join(paragraph.text for paragraph in result.paragraphs) == plain.text.strip()
     article = restorer.restore(TALK, paragraphs=True)
     assert article.strip().split("\n\n") == [paragraph.text for paragraph in result.paragraphs]

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 import torch
 from runs import BARE, WRITTEN, assert_onnx_matches_pytorch, stopping_at
@@ -117,5 +119,5 @@ def test_a_moved_size_starts_from_the_nearest_head(pruned, recipe_for, tmp_path)
     scores = trainer.network(trainer.calibration[0][1])
     assert depths["small"] < depths["base"] == ModelConfig.load(tmp_path).depths["small"]
     torch.testing.assert_close(scores["small"], scores["base"])
-    trainer.run()
+    trainer.run(time.monotonic())
     assert virgule.Restorer(tmp_path, "small").restore(BARE, "en") == WRITTEN

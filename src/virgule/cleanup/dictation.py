@@ -19,7 +19,7 @@ Scorer = Callable[[Sequence[TextWord]], Scores]
 # The least probability of a boundary before a command, for words that are common in other uses
 # and for those that are not. Chosen on dev text, with its marks spoken and as it is.
 _LEAST_FOR_COMMON, _LEAST_FOR_RARE = 0.05, 0.002
-_LEAST_AS_SPOKEN = 0.02
+_LEAST_AS_SPOKEN = 0.01
 _NO_MARK = list(COARSE_CLASSES[Mark.NONE])
 _PLAIN_GAP = regex.compile(r"[\s,.?!:;，。？！：；、،؟؛]*+")
 _SPACE = regex.compile(r"\s++")

@@ -1,6 +1,6 @@
 """Spelled acronyms, and mail and web addresses that were said aloud."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
 
@@ -8,7 +8,8 @@ import regex
 
 from virgule.cleanup.numbers import is_number
 from virgule.cleanup.numbers.english_words import DIGITS, MEASURES, VALUES
-from virgule.cleanup.phrases import Found, Phrase
+from virgule.cleanup.phrases import Found, Phrase, key_of, phrases_of
+from virgule.core.words import TextWord
 from virgule.languages.language import Language
 from virgule.languages.lexicon import Lexicon
 
@@ -29,6 +30,13 @@ def find_addresses(phrase: Phrase) -> Iterator[Found]:
         # `the dot com bubble`
         if keys[0] not in spoken.determiners:
             yield phrase.found(places, "".join(spoken.address_signs.get(key, key) for key in keys))
+
+
+def spoken_addresses(words: Sequence[TextWord]) -> Iterator[Sequence[int]]:
+    """The indexes of each address's words. Left as words, they still take no marks or capitals."""
+    if any(word.language.spoken.address_signs.get(word.text) == "." for word in words):
+        for phrase in phrases_of(words, list(map(key_of, words)), range(len(words))):
+            yield from (found.words for found in find_addresses(phrase))
 
 
 @cache

@@ -319,7 +319,10 @@ def _marks_list_entry(word: TextWord, text: str) -> bool:
 def _may_count_on(word: TextWord, text: str) -> bool:
     """After a dot on its line, as in `bldg. 2. Use the yard`, a number needs the one before it."""
     before = text[max(word.start - 4 * _LONGEST_LIST_ENTRY, 0) : word.start]
-    return not before.endswith(". ") or word.text == "1" or f"{int(word.text) - 1}. " in before
+    *section, number = word.text.split(".")
+    if not (before.endswith(". ") and number.isdecimal() and len(number) < 3):
+        return True
+    return number == "1" or ".".join([*section, f"{int(number) - 1}. "]) in before
 
 
 def _owns_dot(word: TextWord, text: str) -> bool:

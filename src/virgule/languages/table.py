@@ -55,7 +55,7 @@ _ENGLISH = Language(
     titles=words("mr mrs ms dr prof rev sen gov lt col sgt capt mt messrs vs v e.g i.e cf"),
     abbreviations=words(
         "etc inc ltd corp co jr sr st ave blvd dept approx vol ph.d gen rep hon "
-        "jan feb aug sept oct nov dec"
+        "jan feb aug sept oct nov dec a.m p.m"
     ),
     openers=words(
         "the a an and but so it it's we we're they he she you this that that's there these "

@@ -2,7 +2,8 @@
 
 The tokenizers library builds a trie of XLM-R's 250,000 pieces, which takes most of a start's time
 and memory. A dictionary gives the same tokens, at a cost that is nothing beside the encoder's.
-The library still normalizes the text, cuts it at spaces and keeps track of offsets.
+`sentencepiece` itself takes three times as long to load. The tokenizers library still
+normalizes the text, cuts it at spaces and keeps track of offsets.
 """
 
 import json

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from virgule.cleanup.cleaner import Cleaner
+from virgule.cleanup.letters import spoken_addresses
 from virgule.cleanup.terms import written_terms
 from virgule.core.draft import Choice, Draft, Scores, runs
 from virgule.core.editing import edits_for, old_openers
@@ -158,6 +159,9 @@ class Pipeline:
         pins = self.glossary.find(plain, capitals.tolist())
         draft.unmarked.update(index for index, pin in pins.items() if pin.holds_next)
         keep_quantities(draft)
+        for address in spoken_addresses(plain):
+            draft.unchanged.update(address)
+            draft.unmarked.update(address[:-1])
         if "mark" in traits.labels:
             weigh_dots(draft)
         if text.is_reversed or "mark" not in traits.labels:

@@ -23,14 +23,15 @@ def case_letters_alike(draft: Draft, pinned: set[int]) -> None:
         if len(run) < 2 or run.stop <= draft.start:
             continue
         words = draft.words[run.start : run.stop]
-        is_title = ".".join(word.text for word in words) in words[0].language.titles
-        own = run if is_title else run[_is_word(words[0]) : len(run) - _is_word(words[-1])]
+        dotted, language = ".".join(word.text for word in words), words[0].language
+        is_listed = dotted in language.titles or dotted in language.abbreviations
+        own = run if is_listed else run[_is_word(words[0]) : len(run) - _is_word(words[-1])]
         spellings = [draft.choices[index].spelling for index in own]
         opens = not own.start or draft.choices[own.start - 1].ends_sentence
         # In a stream the settled letters decide, and `a m` takes the case of its `a`.
-        deciding = spellings[:1] if is_title or own.start < draft.start else spellings[opens:]
+        deciding = spellings[:1] if is_listed or own.start < draft.start else spellings[opens:]
         is_upper = any(map(str.isupper, deciding))
-        for index in own if is_upper or is_title else ():
+        for index in own if is_upper or is_listed else ():
             if index >= draft.start and index not in pinned and index not in draft.unchanged:
                 draft.choices[index].spelling = _cased(draft.words[index], is_upper)
 

@@ -101,7 +101,8 @@ class Speller:
             choice.suffix = self._suffix(word, choice, row)
         if not text.islower():
             return
-        stem = text[: -choice.suffix] if choice.suffix else split_suffix(text)[0]
+        is_cut = choice.suffix and language.suffix_apostrophe
+        stem = text[: -choice.suffix] if is_cut else split_suffix(text)[0]
         choice.is_name = stem in language.always_capital or (named and not article)
         if stem in language.always_capital:
             choice.spelling = capitalize(text, language)
