@@ -53,7 +53,7 @@ def main() -> None:
     parser.add_argument("--words", type=int, default=3000, help="of each source")
     parser.add_argument("--threads", type=int)
     options = parser.parse_args()
-    warnings.simplefilter("ignore", virgule.UntrainedLanguageWarning)
+    warnings.simplefilter("ignore", UserWarning)
     restorer = virgule.Restorer(threads=options.threads)
     print_row(*_COLUMNS, heading=True)
     for path in sorted(options.folder.glob(f"*.{options.split}.jsonl.gz")):

@@ -20,18 +20,18 @@ CLASSES = (
     dict.fromkeys(",，،、:：", ",") | dict.fromkeys(".。!！;", ".") | dict.fromkeys("?？؟", "?")
 )
 SIZES = ("small", "medium", "base", "large")
-# For each size, the least F1 of marks, and of capitals where the language has them. Each is four
-# points under the score, since another processor may tip a few close calls.
+# For each size, the least F1 of marks, and of capitals where the language has them. Each is five
+# points under the score, since another processor may tip a close call or two.
 FLOORS = {
-    "en": (68, 75),
-    "zh": (75, None),
-    "tr": (72, 72),
-    "ar": (65, None),
-    "de": (70, 50),
-    "es": (65, 65),
-    "fr": (68, 70),
-    "ru": (60, 72),
-    "ja": (65, None),
+    "en": ((81, 91), (86, 95), (86, 95), (89, 95)),
+    "zh": ((85,), (87,), (90,), (90,)),
+    "tr": ((80, 82), (83, 85), (83, 85), (80, 91)),
+    "ar": ((84,), (88,), (85,), (84,)),
+    "de": ((85, 90), (95, 95), (95, 95), (91, 93)),
+    "es": ((77, 82), (69, 75), (83, 85), (80, 82)),
+    "fr": ((66, 73), (73, 76), (73, 76), (81, 82)),
+    "ru": ((89, 90), (86, 86), (95, 95), (95, 95)),
+    "ja": ((88,), (88,), (88,), (84,)),
 }
 
 

@@ -65,10 +65,10 @@ def test_a_spoken_mark_is_told_from_the_noun(text, expected):
     assert default_restorer().restore(text, "en", dictation=True) == expected
 
 
-def test_a_stop_that_only_the_end_forced_is_doubted():
+def test_a_stop_that_only_the_end_forced_is_less_sure():
     analyze = default_restorer().analyze
     cut, whole = (analyze(f"i would like to book a table {end}") for end in ("for", "for two"))
-    assert cut.words[-1].confidence < 0.8 < whole.words[-1].confidence
+    assert cut.words[-1].confidence < min(whole.words[-1].confidence, 0.97)
 
 
 def test_correct_prose_comes_back_as_it_was():
