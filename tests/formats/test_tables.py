@@ -78,7 +78,6 @@ def test_a_console_log_keeps_its_other_lines(restored):
 @pytest.mark.parametrize(
     "times",
     [
-        "{}.0 {}.5",
         "[{}.00 - {}.50]",
         "({}.0s, {}.5s):",
         "00:00:0{}.000 – 00:00:0{}.500",
@@ -116,3 +115,8 @@ def test_times_as_a_data_frame_writes_them(restored):
         "start,end,text\n5E-01,NaN,we left\nNaN,2.5E+00,at noon\n"
     ).result.sentences
     assert (sentence.start, sentence.end) == (0.5, 2.5)
+
+
+def test_two_bare_numbers_are_times_only_where_lines_go_on_from_each_other(restored):
+    assert restored("0.0 2.5 we left\n2.5 6.5 at noon\n6.5 7.0 today\n").format == "whisper-console"
+    assert restored("1.5 2.5 cups of rice\n3.0 4.5 cups of water\n").format == "txt"

@@ -72,7 +72,7 @@ def speech_of(text, **options):
         ("<mia> ", "mia"),
         ("3/14/24, 9:05 PM - Mia Roth: ", "Mia Roth"),
         ("[14.03.24, 21:05:10] Mia: ", "Mia"),
-        ("09:15:02 From Mia Roth to Everyone: ", "From Mia Roth to Everyone"),
+        ("09:15:02 From Mia Roth to Everyone: ", "Mia Roth"),
         ("Mia Roth (00:01:12): ", "Mia Roth"),
         ("Mia Roth  0:03\n", "Mia Roth"),
         ("**Host:** ", "Host"),

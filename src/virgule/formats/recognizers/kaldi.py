@@ -70,7 +70,13 @@ def _are_timed_rows(matches: list["regex.Match[str] | None"], last_time: str) ->
     is_named = len({row["recording"] for row in rows}) < len(rows) or all(
         _UTTERANCE_ID.fullmatch(row["recording"]) for row in rows
     )
-    has_channels = all(len(row["channel"]) == 1 or not row["channel"].isalpha() for row in rows)
+    # `so i` is no recording with its channel.
+    has_channels = all(
+        not row["channel"].isalpha()
+        or row["channel"] in ("A", "B")
+        or (len(row["channel"]) == 1 and not row["recording"].isalpha())
+        for row in rows
+    )
     is_ordered = last_time != "end" or all(_seconds(r["start"]) <= _seconds(r["end"]) for r in rows)
     return has_fractions and is_named and has_channels and is_ordered
 
