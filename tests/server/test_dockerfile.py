@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from string import Template
@@ -37,8 +36,9 @@ def build(root):
                     shutil.copy(source, target)
         elif kind == "RUN":
             own = {name: value for name, value in environment.items() if name != "PYTHONPATH"}
-            python = Path(sys.base_prefix, "bin", "python3")
-            subprocess.run(rest.replace("python", str(python), 1), shell=True, env=own, check=True)
+            # The system's, as in the image. One in a home folder is closed to other users.
+            python = shutil.which("python3", path=os.defpath)
+            subprocess.run(rest.replace("python", python, 1), shell=True, env=own, check=True)
         image[kind] = rest
     return environment, image
 
@@ -60,8 +60,9 @@ def test_the_steps_give_a_healthy_server_that_needs_no_home_and_no_network():
             command, env=own, stderr=subprocess.PIPE, text=True, **other
         ) as server:
             try:
-                url = server.stderr.readline().split()[-1]
-                assert url.startswith("http://127.0.0.1:")
+                line = server.stderr.readline()
+                url = line.split()[-1]
+                assert url.startswith("http://127.0.0.1:"), line
                 check = json.loads(image["HEALTHCHECK"].partition("CMD")[2])
                 own["PORT"] = url.rpartition(":")[2]
                 assert subprocess.run(check, env=own, **other).returncode == 0
