@@ -83,3 +83,8 @@ def test_an_address_that_stays_in_words_gets_no_capitals_or_marks(scripted):
 def test_a_sections_number_may_follow_a_stop(scripted, number):
     text = f"We stopped here. {number}. Then we left."
     assert scripted().restore(text, "en") == text
+
+
+def test_an_address_in_words_that_opens_a_sentence_has_its_capital(scripted):
+    restored = scripted(grew=Mark.PERIOD).restore("shop dot com grew mart dot org fell", "en")
+    assert restored == "Shop dot com grew. Mart dot org fell."

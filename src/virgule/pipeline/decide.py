@@ -159,9 +159,8 @@ class Pipeline:
         pins = self.glossary.find(plain, capitals.tolist())
         draft.unmarked.update(index for index, pin in pins.items() if pin.holds_next)
         keep_quantities(draft)
-        for address in spoken_addresses(plain):
-            draft.unchanged.update(address)
-            draft.unmarked.update(address[:-1])
+        addresses = list(spoken_addresses(plain))
+        draft.unmarked.update(index for address in addresses for index in address[:-1])
         if "mark" in traits.labels:
             weigh_dots(draft)
         if text.is_reversed or "mark" not in traits.labels:
@@ -178,6 +177,10 @@ class Pipeline:
         join_terms(draft, {index: pin.joint for index, pin in pins.items()}, fixed)
         avoid_false_names(draft, context.caption_starts)
         end_sentences(draft)
+        for address in addresses:
+            # `Amazon dot com was founded`: a sentence still opens with a capital.
+            opens = address[0] == 0 or choices[address[0] - 1].ends_sentence
+            draft.unchanged.update(address[opens:])
         choose_early_marks(draft)
         choose_apostrophes(draft, traits.apostrophes, traits.decoding)
         Speller(traits.lexicon, traits.decoding).spell(draft, pins)
