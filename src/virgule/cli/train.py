@@ -46,6 +46,9 @@ def train(
     device: Annotated[
         str | None, typer.Option(metavar="D", help="cpu, cuda or mps. Default: a GPU if present.")
     ] = None,
+    precision: Annotated[
+        str | None, typer.Option(metavar="P", help="float32, bfloat16, int8 or fused.")
+    ] = None,
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="Another seed draws other examples.")
     ] = None,
@@ -85,7 +88,13 @@ def train(
         settings["run"] |= {"minutes": minutes, "tokens": tokens, "epochs": None}
     overrides: dict[str, dict[str, Any]] = {
         "model": {"rank": rank, "scratch": scratch or None},
-        "run": {"device": device, "learning_rate": learning_rate, "seed": seed, "threads": threads},
+        "run": {
+            "device": device,
+            "precision": precision,
+            "learning_rate": learning_rate,
+            "seed": seed,
+            "threads": threads,
+        },
         "data": {"root": data and str(data), "terms": terms or None},
     }
     for table, values in overrides.items():

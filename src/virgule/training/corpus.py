@@ -108,7 +108,12 @@ def load_corpora(
     if not sources:
         raise InputError(f"no source has the terms {', '.join(data.terms or [])}")
     root = Path(data.root)
-    train = [corpus for s in sources for corpus in _load(root / s.train, s)]
+    factors = {get_language(code).code: factor for code, factor in data.language_weights.items()}
+    train = [
+        replace(corpus, weight=corpus.weight * factors.get(corpus.language.code, 1))
+        for source in sources
+        for corpus in _load(root / source.train, source)
+    ]
     dev = [corpus for s in sources if s.dev for corpus in _load(root / s.dev, s)]
     if dev:
         return train, dev

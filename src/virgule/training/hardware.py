@@ -6,6 +6,7 @@ import platform
 import torch
 
 from virgule.errors import InputError
+from virgule.training.kernels import library
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
@@ -34,6 +35,10 @@ def choose_precision(name: str, device: torch.device, *, frozen: bool) -> str:
     )
     if name == "int8" and not has_integers:
         raise InputError("run.precision int8 needs an x86 CPU with AVX2 and a rank above 0")
+    if name == "fused":
+        if device.type != "cpu":
+            raise InputError("run.precision fused runs on a CPU only")
+        library()
     if name != "auto":
         return name
     # With AMX, bfloat16 has matrix units of its own.
@@ -46,7 +51,7 @@ def choose_precision(name: str, device: torch.device, *, frozen: bool) -> str:
 
 def float_type(precision: str, device: torch.device) -> torch.dtype:
     """The type of all that is not multiplied in integers."""
-    halves = precision == "bfloat16" or (precision == "int8" and has_bfloat16(device))
+    halves = precision in ("bfloat16", "fused") or (precision == "int8" and has_bfloat16(device))
     return torch.bfloat16 if halves else torch.float32
 
 

@@ -14,6 +14,7 @@ from virgule.languages.signs import Mark
 from virgule.models.config import ModelConfig
 from virgule.training.answers import Answers
 from virgule.training.examples import Example
+from virgule.training.fused import FusedEncoder
 from virgule.training.heads import new_head
 from virgule.training.lowrank import LowRankLinear, add_low_rank
 from virgule.training.tasks import TASKS
@@ -79,6 +80,8 @@ class Network(nn.Module):
         self.depths, self.task = config.depths, TASKS[config.task]
         self.deepest = max(config.depths, key=config.depths.__getitem__)
         self.compute_dtype = dtype
+        self.fused: FusedEncoder | None = None
+        self._is_watched = False
         if config.rank:
             encoder.requires_grad_(False)
             add_low_rank(encoder, config.rank, dtype)
@@ -94,9 +97,12 @@ class Network(nn.Module):
     def forward(self, batch: Batch) -> dict[str, Tensor]:
         mixed = self.compute_dtype != torch.float32
         with torch.autocast(batch.ids.device.type, torch.bfloat16, enabled=mixed):
-            states = self.encoder(
-                input_ids=batch.ids, attention_mask=batch.attention, output_hidden_states=True
-            ).hidden_states
+            if self.fused and not self._is_watched:
+                states = self.fused.states(batch.ids, batch.attention, self.depths.values())
+            else:
+                states = self.encoder(
+                    input_ids=batch.ids, attention_mask=batch.attention, output_hidden_states=True
+                ).hidden_states
             return {
                 size: self.heads[size](states[depth], batch.attention, batch.positions).float()
                 for size, depth in self.depths.items()
@@ -128,9 +134,12 @@ class Network(nn.Module):
                     stored.get(f"{name}.kept_inputs"), stored.get(f"{name}.kept_outputs")
                 )
 
-    def use_integers(self, batches: Sequence[Batch]) -> None:
+    def use_integers(self, batches: Sequence[Batch], *, fused: bool = False) -> None:
         """From now on the frozen weights multiply in int8, scaled to suit these batches."""
         ranges = self.input_ranges(batches)
+        if fused:
+            self.fused = FusedEncoder(self.encoder, ranges)
+            return
         for name, module in self.named_modules():
             if isinstance(module, LowRankLinear):
                 module.use_integers(ranges.get(f"{name}.input_range"))
@@ -152,8 +161,11 @@ class Network(nn.Module):
             for name, module in self.encoder.named_modules()
             if isinstance(module, nn.Linear | LowRankLinear)
         ]
+        # The kernels pass the layers by, and with them the hooks.
+        self._is_watched = True
         for batch in batches:
             self(batch)
+        self._is_watched = False
         for hook in hooks:
             hook.remove()
         return ranges

@@ -44,6 +44,7 @@ class DataSource(_Table):
 class Data(_Table):
     root: str = "."
     terms: list[str] | None = None
+    language_weights: dict[str, Positive] = {}
     sources: Annotated[list[DataSource], Field(min_length=1)]
 
 
@@ -125,7 +126,7 @@ class Run(_Table):
     workers: Annotated[int, Field(ge=0)] | None = None
     threads: Count | None = None
     device: str = "auto"
-    precision: Literal["auto", "float32", "bfloat16", "int8"] = "auto"
+    precision: Literal["auto", "float32", "bfloat16", "int8", "fused"] = "auto"
 
 
 class Recipe(_Table):

@@ -156,9 +156,11 @@ class Trainer:
         dev_windows = self.budget.affordable(min(recipe.run.dev_windows, fillable))
         self.dev = self._batches(replace(self.sampler, corpora=dev), dev_windows)
         self.calibration = self._batches(self.sampler, self.budget.affordable(_CALIBRATION_WINDOWS))
-        self.uses_integers, self.pruning_share = precision == "int8", recipe.prune.until
+        self.precision, self.pruning_share = precision, recipe.prune.until
         blocks = blocks_of(encoder, recipe.prune)
         self.blocks = [block for block in blocks if block.units > block.target]
+        if precision == "fused" and (self.blocks or recipe.run.dropout):
+            raise InputError("run.precision fused can neither prune nor drop out: use int8")
         self._scale_integers()
 
         usual_rate = (6e-4 if self.config.rank else 5e-5) / (3 if parent else 1)
@@ -297,8 +299,9 @@ class Trainer:
         state.step, state.prunings, state.best = state.step + _PRUNING_BATCHES, due, -1.0
 
     def _scale_integers(self) -> None:
-        if self.uses_integers:
-            self.network.use_integers([batch for _, batch in self.calibration[:2]])
+        if self.precision in ("int8", "fused"):
+            batches = [batch for _, batch in self.calibration[:2]]
+            self.network.use_integers(batches, fused=self.precision == "fused")
 
     def _evaluate(self) -> None:
         state = self.state
