@@ -9,9 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import save_file
 
 from virgule.models.config import ADAPTER_FILE, FORMAT_VERSION, LEXICON_FILE, ModelConfig
+from virgule.models.folder import COMPRESSED_EMBEDDINGS_FILE
+from virgule.models.weights import read_adapter
 
 
 def widened(name: str, earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
@@ -28,17 +30,19 @@ def main() -> None:
     parser.add_argument("output", type=Path, help="a new folder")
     parser.add_argument("--share", type=float, default=0.5, help="of the earlier weights")
     options = parser.parse_args()
-    earlier, later = (load_file(f / ADAPTER_FILE) for f in (options.earlier, options.later))
+    earlier, later = (read_adapter(f / ADAPTER_FILE) for f in (options.earlier, options.later))
     for name, tensor in later.items():
         # Integers list the channels that pruning kept.
         if tensor.dtype.kind == "f":
-            start = widened(name, earlier[name], tensor).astype(np.float32)
-            mean = options.share * start + (1 - options.share) * tensor.astype(np.float32)
-            later[name] = mean.astype(tensor.dtype)
+            start = widened(name, earlier[name], tensor)
+            mean = options.share * start + (1 - options.share) * tensor
+            later[name] = mean.astype(np.float16)
     options.output.mkdir(parents=True)
     save_file(later, options.output / ADAPTER_FILE, {"format_version": str(FORMAT_VERSION)})
     shutil.copy(options.later / LEXICON_FILE, options.output)
     config = ModelConfig.load(options.later)
+    if config.compressed_embeddings:
+        shutil.copy(options.later / COMPRESSED_EMBEDDINGS_FILE, options.output)
     last = [replace(stage, averaged=options.share) for stage in config.stages[-1:]]
     replace(config, stages=[*config.stages[:-1], *last]).save(options.output)
 

@@ -1,13 +1,14 @@
 """Helpers for tests that train."""
 
 import numpy as np
+import pytest
 import torch
 
 import virgule
 from virgule.training.adapter import load_adapter
 from virgule.training.corpus import load_corpora
 from virgule.training.network import Batch
-from virgule.training.trainer import Trainer
+from virgule.training.trainer import Trainer, train
 
 BARE, WRITTEN = "so we ran z did ana sat q", "So, we ran z. Did Ana sat q?"
 
@@ -29,3 +30,12 @@ def assert_onnx_matches_pytorch(recipe, folder, built, scratch):
     for size, expected in trainer.network(batch).items():
         scores = virgule.Restorer(built, size).engine.model.run([example.ids], positions)
         np.testing.assert_allclose(scores, expected.detach()[: len(positions)], atol=2e-3)
+
+
+def assert_a_stopped_run_gives_the_same_bytes(recipe, folder):
+    train(recipe, folder / "whole", print)
+    with pytest.raises(KeyboardInterrupt):
+        train(recipe, folder / "broken", stopping_at(6))
+    train(recipe, folder / "broken", print)
+    whole, broken = (folder / name / "adapter.safetensors" for name in ("whole", "broken"))
+    assert whole.read_bytes() == broken.read_bytes()

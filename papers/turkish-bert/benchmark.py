@@ -41,11 +41,15 @@ def three_cases(counts: Confusion) -> Confusion:
 
 
 def parameters(folder: Path, size: str) -> int:
-    """The graph's weights and the word embeddings."""
+    """The graph's weights and the word embeddings, counted as if they were not compressed."""
     built = built_folder(folder)
     graph = onnx.load(built / f"{size}.onnx").graph
-    embeddings = np.load(built / "embeddings.npy", mmap_mode="r")
-    return embeddings.size + sum(math.prod(tensor.dims) for tensor in graph.initializer)
+    if ModelConfig.load(built).compressed_embeddings:
+        with np.load(built / "embeddings.npz") as stored:
+            embeddings = stored["scales"].size * stored["mean"].size
+    else:
+        embeddings = np.load(built / "embeddings.npy", mmap_mode="r").size
+    return embeddings + sum(math.prod(tensor.dims) for tensor in graph.initializer)
 
 
 def measure(folder: Path, size: str, split: list[Reference], glued: list[Reference]) -> list[tuple]:

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+import virgule
 from virgule import InputError
 from virgule.evaluation.bare import Stripping
 from virgule.languages.signs import EarlyMark, Mark
@@ -199,3 +200,11 @@ def test_made_up_repairs_leave_the_fluent_text_when_they_are_dropped():
     taken_back = [text for text, label in pairs if label == IS_TAKEN_BACK]
     assert len(taken_back) > 10
     assert "2019" not in taken_back
+
+
+def test_a_language_s_weight_multiplies_those_of_its_sources(text_folder):
+    sources = [{"train": str(text_folder), "lang": code, "weight": 2} for code in ("en", "de")]
+    data = Data.model_validate({"sources": sources, "language_weights": {"de": 3}})
+    assert [corpus.weight for corpus in load_corpora(data)[0]] == [2, 6]
+    with pytest.raises(virgule.InputError, match="german"):
+        load_corpora(data.model_copy(update={"language_weights": {"germanic": 3}}))

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from runs import stopping_at
+from runs import assert_a_stopped_run_gives_the_same_bytes
 from safetensors.numpy import load_file
 
 import virgule
@@ -45,13 +45,7 @@ def test_frozen_layers_keep_what_they_had_learnt_and_the_rest_goes_on(
 
 
 def test_a_stopped_run_with_frozen_layers_gives_the_same_bytes(recipe_for, tmp_path):
-    recipe = recipe_for(1, checkpoint_seconds=0)
-    train(recipe, tmp_path / "whole", print)
-    with pytest.raises(KeyboardInterrupt):
-        train(recipe, tmp_path / "broken", stopping_at(6))
-    train(recipe, tmp_path / "broken", print)
-    whole, broken = (tmp_path / name / "adapter.safetensors" for name in ("whole", "broken"))
-    assert whole.read_bytes() == broken.read_bytes()
+    assert_a_stopped_run_gives_the_same_bytes(recipe_for(1, checkpoint_seconds=0), tmp_path)
 
 
 def test_too_many_frozen_layers_are_refused_and_the_folder_stays_usable(recipe_for, tmp_path):

@@ -17,6 +17,7 @@ from virgule.models.config import (
 )
 from virgule.models.encoder import ARCHITECTURE_FILE, WEIGHTS_FILE, encoder_file
 from virgule.models.folder import (
+    COMPRESSED_EMBEDDINGS_FILE,
     EMBEDDING_SCALES_FILE,
     EMBEDDINGS_FILE,
     PIECES_FILE,
@@ -41,36 +42,42 @@ def _architecture(config: ModelConfig) -> dict[str, Any]:
     return config.architecture or read_json(encoder_file(config, ARCHITECTURE_FILE))
 
 
+def tokenizer_file(source: Path, config: ModelConfig) -> Path:
+    """The model's own, or else its encoder's."""
+    if (source / TOKENIZER_FILE).is_file():
+        return source / TOKENIZER_FILE
+    if config.architecture:
+        raise ModelError(f"{source} is not a whole model: it has no {TOKENIZER_FILE}")
+    return encoder_file(config, TOKENIZER_FILE)
+
+
 def build(source: Path, target: Path, *, quantized: bool = True) -> None:
     """Fills the empty folder `target`."""
-    for name in (CONFIG_FILE, LEXICON_FILE, ADAPTER_FILE):
+    config = ModelConfig.load(source)
+    own_embeddings = [COMPRESSED_EMBEDDINGS_FILE] * config.compressed_embeddings
+    for name in (CONFIG_FILE, LEXICON_FILE, ADAPTER_FILE, *own_embeddings):
         if not model_file(source, name).is_file():
             raise ModelError(f"{source} is not a whole model: it has no {name}")
         shutil.copyfile(model_file(source, name), target / name)
-    config = ModelConfig.load(source)
     architecture = _architecture(config)
     if not can_write(architecture):
         raise ModelError(
             f"{source} has a {architecture.get('model_type')} encoder, which only the trainer "
             "can turn into ONNX, at the end of its run"
         )
-    tokenizer = source / TOKENIZER_FILE
-    if not tokenizer.is_file():
-        if config.architecture:
-            raise ModelError(f"{source} is not a whole model: it has no {TOKENIZER_FILE}")
-        tokenizer = encoder_file(config, TOKENIZER_FILE)
+    tokenizer = tokenizer_file(source, config)
     shutil.copyfile(tokenizer, target / TOKENIZER_FILE)
     write_pieces(tokenizer, target / PIECES_FILE)
     pretrained = None if config.architecture else encoder_file(config, WEIGHTS_FILE)
     weights = Weights(pretrained, target / ADAPTER_FILE)
     with progress_bar("Building the model") as progress:
-        _write_embeddings(weights, target, quantized)
+        if not own_embeddings:
+            _write_embeddings(weights, target, quantized)
         GraphWriter(weights, architecture, config, quantized).write(target, progress)
     seal(target, "int8" if quantized else "float32")
 
 
 def _write_embeddings(weights: Weights, target: Path, quantized: bool) -> None:
-    """They stay outside the graph, mapped from disk, so only the rows in use take memory."""
     count, hidden = weights.shape(_WORD_EMBEDDINGS)
     table = np.empty((count, hidden), np.int8 if quantized else np.float32)
     scales = np.ones(count, np.float32)

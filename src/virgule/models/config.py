@@ -72,6 +72,8 @@ class ModelConfig:
     task: TaskName = "all"
     """The set of labels that was learnt."""
     tunes_embeddings: bool = False
+    compressed_embeddings: bool = False
+    """It has word embeddings of its own, in place of the encoder's."""
     architecture: dict[str, Any] | None = None
     """Of an encoder trained from scratch, whose weights are all in the adapter's file."""
     labels: dict[str, list[str]] = field(default_factory=lambda: dict(LABELS))

@@ -16,6 +16,7 @@ TOKENIZER_FILE = "tokenizer.json"
 PIECES_FILE = "pieces.npz"
 EMBEDDINGS_FILE = "embeddings.npy"
 EMBEDDING_SCALES_FILE = "embedding_scales.npy"
+COMPRESSED_EMBEDDINGS_FILE = "embeddings.npz"
 
 
 def graph_file(size: str) -> str:

@@ -21,12 +21,12 @@ def smoothing_factors(input_range: Floats, weight: Floats) -> Floats:
     return np.asarray(factors, dtype=np.float32)
 
 
-def quantize_columns(weight: Floats) -> tuple[NDArray[np.int8], Floats]:
-    return _quantize(weight, 0, _WEIGHT_LIMIT)
+def quantize_columns(weight: Floats, *, has_vnni: bool = False) -> tuple[NDArray[np.int8], Floats]:
+    return _quantize(weight, 0, 127 if has_vnni else _WEIGHT_LIMIT)
 
 
-def quantize_rows(embeddings: Floats) -> tuple[NDArray[np.int8], Floats]:
-    return _quantize(embeddings, 1, 127)
+def quantize_rows(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
+    return _quantize(matrix, 1, 127)
 
 
 def _quantize(matrix: Floats, axis: int, limit: int) -> tuple[NDArray[np.int8], Floats]:

@@ -14,7 +14,9 @@ from virgule.errors import ModelError
 from virgule.models.cache import built_folder
 from virgule.models.config import ModelConfig, load_lexicon
 from virgule.models.devices import check_started, provider_for
+from virgule.models.embeddings import CompressedEmbeddings, WholeEmbeddings
 from virgule.models.folder import (
+    COMPRESSED_EMBEDDINGS_FILE,
     EMBEDDING_SCALES_FILE,
     EMBEDDINGS_FILE,
     PIECES_FILE,
@@ -54,6 +56,16 @@ def _session(graph: Path, provider: str) -> onnxruntime.InferenceSession:
         return onnxruntime.InferenceSession(graph, options, providers=[provider])
 
 
+def _embeddings(folder: Path, config: ModelConfig) -> WholeEmbeddings | CompressedEmbeddings:
+    if config.compressed_embeddings:
+        with _loading(folder / COMPRESSED_EMBEDDINGS_FILE) as path:
+            return CompressedEmbeddings.load(path)
+    with _loading(folder / EMBEDDING_SCALES_FILE) as path:
+        scales = np.load(path, allow_pickle=False)
+    with _loading(folder / EMBEDDINGS_FILE) as path:
+        return WholeEmbeddings(path, scales)
+
+
 class LoadedModel:
     """One head of the built model in `folder`. Threads may share it."""
 
@@ -73,10 +85,7 @@ class LoadedModel:
         self.takes_many_windows = tokens.shape[0] != 1
         self._takes_ids = tokens.name == "ids"
         if not self._takes_ids:
-            with _loading(folder / EMBEDDINGS_FILE) as path:
-                self._embeddings = np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
-            with _loading(folder / EMBEDDING_SCALES_FILE) as path:
-                self._scales = np.load(path, allow_pickle=False)
+            self._embeddings = _embeddings(folder, self.config)
 
     def run(
         self, windows: Sequence[Sequence[int]], positions: NDArray[np.int64]
@@ -86,10 +95,7 @@ class LoadedModel:
         The windows must be equally long, since padding would change how sums are rounded.
         """
         tokens = np.array(windows, dtype=np.int64)
-        if self._takes_ids:
-            inputs = {"ids": tokens}
-        else:
-            inputs = {"embeddings": self._embeddings[tokens] * self._scales[tokens][..., None]}
+        inputs = {"ids": tokens} if self._takes_ids else {"embeddings": self._embeddings[tokens]}
         scores: NDArray[np.float32] = self._session.run(None, inputs | {"positions": positions})[0]
         return scores
 

@@ -11,6 +11,9 @@ from virgule.errors import ModelError
 
 Floats = NDArray[np.float32]
 
+ROW_SCALES = ".row_scales"
+"""Ends the name of the tensor that turns an 8-bit matrix of an adapter into its values."""
+
 _OLD_NAMES = {"LayerNorm.gamma": "LayerNorm.weight", "LayerNorm.beta": "LayerNorm.bias"}
 
 
@@ -25,7 +28,8 @@ class Weights:
         self._places |= {name: (adapter, name) for name in _names(adapter)}
 
     def __getitem__(self, name: str) -> Floats:
-        return np.asarray(self._stored(name)[:], dtype=np.float32)
+        values = np.asarray(self._stored(name)[:], dtype=np.float32)
+        return values * self[name + ROW_SCALES] if name + ROW_SCALES in self._places else values
 
     def linear(self, name: str) -> tuple[Floats, Floats]:
         """A layer's matrix, as inputs by outputs, and its bias."""
@@ -53,6 +57,13 @@ class Weights:
         path, key = self._places[name]
         # Opened for each read, since all that was read from an open file stays in memory.
         return _open(path).get_slice(key)
+
+
+def read_adapter(path: Path) -> dict[str, NDArray[Any]]:
+    """Every tensor of an adapter. Weights are in float32, however they are stored."""
+    weights = Weights(None, path)
+    names = (name for name in _names(path) if not name.endswith(ROW_SCALES))
+    return {n: _open(path).get_tensor(n) if ".kept_" in n else weights[n] for n in names}
 
 
 def _names(path: Path) -> list[str]:

@@ -3,14 +3,16 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save_file
 from torch import Tensor
 
 from virgule.errors import ModelError
 from virgule.languages.lexicon import Lexicon
 from virgule.models.config import ADAPTER_FILE, FORMAT_VERSION, ModelConfig, save_lexicon
 from virgule.models.scores import standard_columns
+from virgule.models.weights import read_adapter
 from virgule.tools.storage import atomic_file
 from virgule.training.heads import is_by_label
 from virgule.training.network import Network
@@ -32,7 +34,7 @@ def load_adapter(folder: Path, network: Network) -> None:
     if not path.is_file():
         raise ModelError(f"{folder} has no {ADAPTER_FILE}, so training cannot go on from it")
     try:
-        tensors = load_file(path)
+        tensors = {name: torch.from_numpy(array) for name, array in read_adapter(path).items()}
         config = ModelConfig.load(folder)
         tensors |= _nearest_heads(tensors, config.depths, network.depths)
         network.keep_channels(tensors)

@@ -13,9 +13,10 @@ from virgule.core.labels import LABELS
 from virgule.errors import InputError, ModelError
 from virgule.languages.table import LANGUAGES
 from virgule.models.config import ModelConfig, SpecialTokens
-from virgule.models.folder import TOKENIZER_FILE
+from virgule.models.folder import COMPRESSED_EMBEDDINGS_FILE, TOKENIZER_FILE
 from virgule.models.graph import can_write
 from virgule.training import scratch
+from virgule.training.compression import use_compressed
 from virgule.training.corpus import Corpus, taught_languages
 from virgule.training.hardware import has_bfloat16
 from virgule.training.recipe import ModelSettings, Recipe
@@ -104,7 +105,10 @@ def _attention_for(device: torch.device) -> str | None:
 def _encoder_of(folder: Path, config: ModelConfig, attention: str | None) -> _Encoder:
     if config.architecture:
         return _untrained(config.architecture, _stored_tokenizer(folder), attention)
-    return _pretrained(config, attention)
+    encoder = _pretrained(config, attention)
+    if config.compressed_embeddings:
+        use_compressed(encoder.network, folder / COMPRESSED_EMBEDDINGS_FILE)
+    return encoder
 
 
 def _drop_unread_layers(network: Any, config: ModelConfig) -> None:

@@ -19,7 +19,7 @@ class IntegerMatrix:
         if input_range is not None:
             factors = smoothing_factors(input_range.numpy(), weight)
             weight, self._smoothing = weight * factors[:, None], torch.from_numpy(1 / factors)
-        integers, scales = quantize_columns(weight)
+        integers, scales = quantize_columns(weight, has_vnni=torch.cpu._is_vnni_supported())
         self._packed = torch.ops.onednn.qlinear_prepack(
             torch.from_numpy(integers).T.contiguous(), None
         )

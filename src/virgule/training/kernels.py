@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from virgule.errors import InputError
-from virgule.models.quantize import quantize_rows, smoothing_factors
+from virgule.models.quantize import quantize_columns, smoothing_factors
 
 LANES, PANEL = 16, 64
 """Ranks and attention heads come in multiples of the first, and layers' widths of the second."""
@@ -48,9 +48,7 @@ class PackedMatrix:
         weight = matrix.detach().float().numpy()
         factors = smoothing_factors(input_range.numpy(), weight)
         weight, self._smoothing = weight * factors[:, None], torch.from_numpy(1 / factors)
-        # With VNNI no sum overflows, so weights take all 8 bits.
-        by_output, scales = map(torch.from_numpy, quantize_rows(weight.T))
-        integers = by_output.T
+        integers, scales = map(torch.from_numpy, quantize_columns(weight, has_vnni=True))
         panels = integers.reshape(len(weight) // 4, 4, -1, PANEL).permute(2, 0, 3, 1)
         self._stored = (panels.contiguous(), scales.float(), (integers.sum(0) * scales).float())
 

@@ -134,12 +134,17 @@ class Network(nn.Module):
                     stored.get(f"{name}.kept_inputs"), stored.get(f"{name}.kept_outputs")
                 )
 
-    def use_integers(self, batches: Sequence[Batch], *, fused: bool = False) -> None:
+    def fuse(self, batches: Sequence[Batch]) -> None:
+        """From now on the layers run on our own kernels, scaled to suit these batches."""
+        self.fused = FusedEncoder(self.encoder, self.input_ranges(batches))
+        # The first gradient sets scales too, and a resumed run must get the same ones.
+        if self.trained():
+            loss_of(self(batches[0]), batches[0]).backward()
+            self.zero_grad()
+
+    def use_integers(self, batches: Sequence[Batch]) -> None:
         """From now on the frozen weights multiply in int8, scaled to suit these batches."""
         ranges = self.input_ranges(batches)
-        if fused:
-            self.fused = FusedEncoder(self.encoder, ranges)
-            return
         for name, module in self.named_modules():
             if isinstance(module, LowRankLinear):
                 module.use_integers(ranges.get(f"{name}.input_range"))

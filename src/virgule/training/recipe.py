@@ -91,7 +91,13 @@ class Augment(_Table):
     delete: Share = 0.4
 
 
+class EmbeddingTier(_Table):
+    bytes: Count
+    tokens: Count | None = None
+
+
 class Prune(_Table):
+    embeddings: list[EmbeddingTier] = []
     heads: Count | list[Count] | None = None
     neurons: Count | list[Count] | None = None
     until: Annotated[float, Field(gt=0, lt=1)] = 0.4

@@ -1,5 +1,6 @@
 """A finished model whose scores a run learns to match."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -7,9 +8,9 @@ from tokenizers import Tokenizer
 
 from virgule.core.labels import COLUMNS
 from virgule.errors import InputError
+from virgule.models.build import tokenizer_file
 from virgule.models.cache import built_folder
 from virgule.models.config import CONFIG_FILE, ModelConfig
-from virgule.models.folder import TOKENIZER_FILE
 from virgule.models.locate import find_model
 from virgule.models.runtime import LoadedModel
 from virgule.models.sizes import SIZES
@@ -30,7 +31,7 @@ def find_trained(name: str) -> Path:
 
 
 class Teacher:
-    """On a CPU it runs as it does in use, in int8, which takes a third less time than PyTorch."""
+    """On a CPU it runs as it does in use, which is faster than PyTorch without our kernels."""
 
     def __init__(
         self,
@@ -46,14 +47,19 @@ class Teacher:
         self._size = max(config.depths, key=config.depths.__getitem__)
         self._groups = config.learnt_labels & set(settings.teacher_labels)
         self._model: LoadedModel | Network
-        if device.type == "cpu" and window <= config.window:
+        if device.type == "cpu" and window <= config.window and settings.precision != "fused":
             built = built_folder(folder)
-            tokenizer = Tokenizer.from_file(str(built / TOKENIZER_FILE))
+            tokenizer = Tokenizer.from_file(str(tokenizer_file(built, config)))
             self._model = LoadedModel(built, self._size)
         else:
-            self._model, tokenizer = _network_of(folder, device, dtype)
+            self._model, tokenizer = _network_of(folder, device, dtype, settings.precision)
         if tokenizer.get_vocab() != student.get_vocab():
             raise InputError(f"the teacher {name} reads other tokens than the model being trained")
+
+    def fuse(self, batches: Sequence[Batch]) -> None:
+        """From now on it runs on the student's kernels, scaled to suit these batches."""
+        if isinstance(self._model, Network):
+            self._model.fuse(batches)
 
     def teach(self, batch: Batch) -> Taught:
         width = batch.ids.shape[1]
@@ -72,12 +78,13 @@ class Teacher:
 
 
 def _network_of(
-    folder: Path, device: torch.device, dtype: torch.dtype
+    folder: Path, device: torch.device, dtype: torch.dtype, precision: str
 ) -> tuple[Network, Tokenizer]:
     encoder, tokenizer, config = load_finished(folder, device)
     network = Network(encoder, config, dtype).to(device)
     load_adapter(folder, network)
-    merge_low_rank(encoder)
+    if precision != "fused":
+        merge_low_rank(encoder)
     for layer in encoder.modules():
         if isinstance(layer, torch.nn.Linear):
             layer.to(dtype)

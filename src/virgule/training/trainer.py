@@ -29,6 +29,7 @@ from virgule.training.checkpoint import (
     save_checkpoint,
     stored_state,
 )
+from virgule.training.compression import settle_embeddings
 from virgule.training.corpus import LEAST_DEV_WORDS, Corpus, load_corpora
 from virgule.training.curves import CURVES_FILE, draw_curves
 from virgule.training.decoding import fit_decoding
@@ -121,6 +122,9 @@ class Trainer:
             recipe, parent, corpora, resumed, self.device
         )
         precision = choose_precision(recipe.run.precision, self.device, frozen=self.config.rank > 0)
+        self.config = settle_embeddings(
+            encoder, tokenizer, self.config, recipe.prune.embeddings, corpora, parent, folder
+        )
         dtype = float_type(precision, self.device)
         self.network = Network(encoder, self.config, dtype).to(self.device)
         # Refused now, before a checkpoint ties the folder to these settings.
@@ -162,6 +166,8 @@ class Trainer:
         if precision == "fused" and (self.blocks or recipe.run.dropout):
             raise InputError("run.precision fused can neither prune nor drop out: use int8")
         self._scale_integers()
+        if teacher and precision == "fused":
+            teacher.fuse([batch for _, batch in self.calibration[:2]])
 
         usual_rate = (6e-4 if self.config.rank else 5e-5) / (3 if parent else 1)
         self.peak_rate = recipe.run.learning_rate or usual_rate
@@ -299,9 +305,11 @@ class Trainer:
         state.step, state.prunings, state.best = state.step + _PRUNING_BATCHES, due, -1.0
 
     def _scale_integers(self) -> None:
-        if self.precision in ("int8", "fused"):
-            batches = [batch for _, batch in self.calibration[:2]]
-            self.network.use_integers(batches, fused=self.precision == "fused")
+        batches = [batch for _, batch in self.calibration[:2]]
+        if self.precision == "int8":
+            self.network.use_integers(batches)
+        elif self.precision == "fused":
+            self.network.fuse(batches)
 
     def _evaluate(self) -> None:
         state = self.state
