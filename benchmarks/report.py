@@ -31,7 +31,8 @@ from virgule.evaluation.outputs import compare_restorer
 from virgule.evaluation.references import Reference
 from virgule.evaluation.scoring import Tally
 from virgule.languages.table import get_language
-from virgule.models.sizes import SIZES
+from virgule.models.locate import sizes_of
+from virgule.models.sizes import NAMED_MODELS
 from virgule.tools.threads import map_in_order, usable_cores
 
 _FIRST_FOUR = ("ar", "en", "tr", "zh")
@@ -171,12 +172,16 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--split", choices=("dev", "test"), default="dev")
     parser.add_argument("--model", help="a folder; default: the shipped models")
-    parser.add_argument("--sizes", nargs="+", default=list(SIZES))
+    parser.add_argument("--sizes", nargs="+", help="or `open`; default: all")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--words", type=int, help="of each file, on the dev split")
     options = parser.parse_args()
+    options.sizes = options.sizes or sizes_of(options.model) + [*NAMED_MODELS] * (not options.model)
     warnings.simplefilter("ignore", virgule.UntrainedLanguageWarning)
-    restorers = [virgule.Restorer(options.model, size) for size in options.sizes]
+    restorers = [
+        virgule.Restorer(name) if name in NAMED_MODELS else virgule.Restorer(options.model, name)
+        for name in options.sizes
+    ]
     words = options.words if options.split == "dev" else None
     report = Report(Split(options.corpus, options.split), restorers, words)
     print(f"{hardware()}; the {options.split} split")

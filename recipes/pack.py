@@ -15,16 +15,18 @@ from safetensors.numpy import save_file
 from virgule.models.build import build
 from virgule.models.config import ADAPTER_FILE, FORMAT_VERSION, LEXICON_FILE, ModelConfig
 from virgule.models.folder import COMPRESSED_EMBEDDINGS_FILE, PIECES_FILE, TOKENIZER_FILE, seal
-from virgule.models.quantize import quantize_rows
-from virgule.models.weights import ROW_SCALES, read_adapter
+from virgule.models.quantize import quantize
+from virgule.models.weights import SCALES, read_adapter
 
 
 def write_in_8_bits(run: Path, folder: Path) -> None:
     tensors = {}
     for name, tensor in read_adapter(run / ADAPTER_FILE).items():
         if name.endswith((".down", ".up", ".inner.weight")):
-            tensors[name], scales = quantize_rows(tensor)
-            tensors[name + ROW_SCALES] = scales[:, None]
+            # A scale for each rank, and so few of them.
+            axis = 0 if name.endswith(".up") else 1
+            tensors[name], scales = quantize(tensor, axis)
+            tensors[name + SCALES] = np.expand_dims(scales, axis)
         else:
             tensors[name] = tensor.astype(np.float16) if tensor.dtype.kind == "f" else tensor
     save_file(tensors, folder / ADAPTER_FILE, {"format_version": str(FORMAT_VERSION)})

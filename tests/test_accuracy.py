@@ -19,19 +19,19 @@ pytestmark = [
 CLASSES = (
     dict.fromkeys(",，،、:：", ",") | dict.fromkeys(".。!！;", ".") | dict.fromkeys("?？؟", "?")
 )
-SIZES = ("small", "medium", "base", "large")
+SIZES = ("small", "medium", "base", "large", "open")
 # For each size, the least F1 of marks, and of capitals where the language has them. Each is five
 # points under the score, since another processor may tip a close call or two.
 FLOORS = {
-    "en": ((81, 91), (86, 95), (86, 95), (89, 95)),
-    "zh": ((85,), (87,), (90,), (90,)),
-    "tr": ((80, 82), (83, 85), (83, 85), (80, 91)),
-    "ar": ((84,), (88,), (85,), (84,)),
-    "de": ((85, 90), (95, 95), (95, 95), (91, 93)),
-    "es": ((77, 82), (69, 75), (83, 85), (80, 82)),
-    "fr": ((66, 73), (73, 76), (73, 76), (81, 82)),
-    "ru": ((89, 90), (86, 86), (95, 95), (95, 95)),
-    "ja": ((88,), (88,), (88,), (84,)),
+    "en": ((84, 95), (86, 95), (86, 95), (89, 95), (83, 95)),
+    "zh": ((82,), (87,), (90,), (90,), (58,)),
+    "tr": ((83, 88), (83, 85), (83, 85), (83, 91), (80, 82)),
+    "ar": ((77,), (88,), (85,), (84,), (91,)),
+    "de": ((91, 90), (95, 95), (95, 95), (91, 93), (91, 93)),
+    "es": ((67, 70), (69, 75), (83, 85), (71, 73), (77, 82)),
+    "fr": ((66, 73), (73, 76), (73, 76), (81, 82), (73, 76)),
+    "ru": ((89, 95), (86, 86), (95, 95), (95, 95), (92, 90)),
+    "ja": ((88,), (88,), (88,), (88,), (91,)),
 }
 
 
@@ -58,9 +58,13 @@ def f1(true, found):
     return 200 * len(true & found) / (len(true) + len(found))
 
 
-@pytest.fixture(scope="module", params=[*SIZES[:-1], pytest.param("large", marks=pytest.mark.slow)])
+@pytest.fixture(
+    scope="module",
+    params=["small", "medium", "base", "open", pytest.param("large", marks=pytest.mark.slow)],
+)
 def size(request):
-    return request.param, virgule.Restorer(size=request.param)
+    name = request.param
+    return name, virgule.Restorer(name) if name == "open" else virgule.Restorer(size=name)
 
 
 def scores(restorer, lang):

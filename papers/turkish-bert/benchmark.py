@@ -46,7 +46,7 @@ def parameters(folder: Path, size: str) -> int:
     graph = onnx.load(built / f"{size}.onnx").graph
     if ModelConfig.load(built).compressed_embeddings:
         with np.load(built / "embeddings.npz") as stored:
-            embeddings = stored["scales"].size * stored["mean"].size
+            embeddings = stored["scales"].size * stored["centres"].shape[1]
     else:
         embeddings = np.load(built / "embeddings.npy", mmap_mode="r").size
     return embeddings + sum(math.prod(tensor.dims) for tensor in graph.initializer)

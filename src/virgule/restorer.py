@@ -29,7 +29,7 @@ class Restorer:
     """A loaded model. Threads may share one.
 
     Args:
-        model: A folder or a hub id; None for the engine's default model.
+        model: A folder, a hub id or `open`; None for the engine's default model.
         size: `small`, `medium`, `base` or `large`, or a size that `model` has.
         threads: How many to use on one long text; all cores by default.
         engine: `tagger`, `pdts`, or a `PDTS` with its options.

@@ -12,7 +12,7 @@ import virgule
 from virgule.cli import app
 from virgule.errors import InputError
 from virgule.models.config import ModelConfig
-from virgule.models.sizes import SIZES, ShippedModel
+from virgule.models.sizes import NAMED_MODELS, SIZES, ShippedModel
 
 COMMIT = "c" * 40
 
@@ -23,7 +23,7 @@ def models(*arguments):
 
 def states():
     rows = (line.split(maxsplit=4) for line in models().splitlines())
-    return {row[0]: row[4] for row in rows if row and row[0] in SIZES}
+    return {row[0]: row[4] for row in rows if row and row[0] in SIZES | NAMED_MODELS}
 
 
 @pytest.fixture(autouse=True)
@@ -49,7 +49,19 @@ def encoder(cache, tiny_adapter, tiny_encoder, tmp_path, monkeypatch):
         replace(ModelConfig.load(folder), **settings).save(folder)
         for size in sizes:
             monkeypatch.setitem(SIZES, size, ShippedModel(folder, 1200))
+    folder = shutil.copytree(tiny_adapter, tmp_path / "shipped-open")
+    replace(ModelConfig.load(folder), encoder="team/encoder", revision=COMMIT).save(folder)
+    monkeypatch.setitem(NAMED_MODELS, "open", ShippedModel(folder, 1200))
     return cached
+
+
+@pytest.mark.parametrize("arguments", [["open"], ["--model", "open"]])
+def test_open_is_downloaded_and_removed_by_its_name(arguments):
+    models("download", *arguments)
+    models("remove")
+    assert (states()["open"], states()["base"]) == ("ready", "downloaded, not built")
+    models("remove", "open")
+    assert states()["open"] == "downloaded, not built"
 
 
 def test_the_list_follows_downloads_and_removals(encoder):
@@ -61,6 +73,7 @@ def test_the_list_follows_downloads_and_removals(encoder):
         "medium": "ready",
         "base": "ready",
         "large": "not downloaded",
+        "open": "downloaded, not built",
     }
     models("download", "small")
     models("remove", "encoders")

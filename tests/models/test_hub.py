@@ -8,12 +8,13 @@ import sys
 from dataclasses import replace
 
 import pytest
+from huggingface_hub import constants
 from support import run_cli
 
 import virgule
 from virgule.models.config import ModelConfig
 from virgule.models.hub import Repository
-from virgule.models.locate import folder_or_repository
+from virgule.models.locate import find_model, folder_or_repository
 
 NO_NETWORK = ["unshare", "--map-root-user", "--net"]
 # Python's attempts to connect are seen even when a library swallows their failure.
@@ -139,6 +140,33 @@ def test_a_hub_out_of_reach_is_reported_with_no_retries(hub, monkeypatch, listen
     assert done.returncode == 1
     [message] = done.err.splitlines()[1:]
     assert "cannot download FacebookAI/xlm-roberta-base" in message
+    assert "--size small" in message
+
+
+@pytest.mark.real
+def test_small_needs_neither_a_network_nor_a_cache(cut_off, tmp_path, monkeypatch):
+    for name in ("HF_HOME", "VIRGULE_CACHE"):
+        monkeypatch.setenv(name, str(tmp_path / name))
+    assert cut_off("size='small'") == "Can you hear me?\n"
+    assert not list(tmp_path.rglob("*.onnx"))
+
+
+@pytest.mark.parametrize("arguments", [{"model": "open"}, {"model": "team/model"}])
+def test_small_is_not_advised_in_place_of_another_model(arguments, tmp_path, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    monkeypatch.setenv("VIRGULE_CACHE", str(tmp_path))
+    with pytest.raises(virgule.ModelError, match="cannot download") as caught:
+        virgule.Restorer(**arguments)
+    assert "small" not in str(caught.value)
+
+
+def test_only_a_model_folder_takes_the_place_of_open(tiny_adapter, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "open").mkdir()
+    assert find_model("open").parent.name == "models"
+    shutil.copytree(tiny_adapter, tmp_path / "open", dirs_exist_ok=True)
+    assert virgule.Restorer("open").languages == virgule.Restorer(tiny_adapter).languages
 
 
 @pytest.mark.parametrize(

@@ -9,14 +9,16 @@ import pytest
 from safetensors.numpy import load_file
 
 from virgule.models.config import load_lexicon
-from virgule.models.sizes import SIZES
+from virgule.models.sizes import NAMED_MODELS, SIZES
 
 ROOT = Path(__file__).parents[2]
-sizes_with_a_recipe = pytest.mark.parametrize("size", ["small", "base", "large"])
+sizes_with_a_recipe = pytest.mark.parametrize("size", ["small", "base", "large", "open"])
 
 
 def settings_of(size):
-    return json.loads((SIZES[size].folder / "virgule.json").read_text(encoding="utf-8"))
+    return json.loads(
+        ((SIZES | NAMED_MODELS)[size].folder / "virgule.json").read_text(encoding="utf-8")
+    )
 
 
 def recipe(name):
@@ -26,7 +28,11 @@ def recipe(name):
 @pytest.mark.parametrize("size", SIZES)
 def test_each_size_has_its_files_and_its_head(size):
     names = {path.name for path in SIZES[size].folder.iterdir()}
-    assert names - {"lexicon.json"} == {"README.md", "adapter.safetensors", "virgule.json"}
+    expected = {"README.md", "adapter.safetensors", "virgule.json"}
+    if size == "small":
+        expected |= {"build.json", "small.onnx", "embeddings.npz", "pieces.npz"}
+    assert names - {"lexicon.json"} == expected
+    assert settings_of(size)["knows_repairs"]
     assert load_lexicon(SIZES[size].folder).names["en"]
     assert size in settings_of(size)["depths"]
 
@@ -49,7 +55,23 @@ def test_small_is_pruned_as_its_recipe_says():
     assert sorted(kept) == sorted(widths)
 
 
-@pytest.mark.parametrize("size", SIZES)
+def test_open_has_learnt_from_nothing_but_the_open_sources():
+    [stage], own = settings_of("open")["stages"], recipe("open")
+    assert (stage["parent"], stage["teacher"]) == (own["model"]["encoder"], "")
+    assert (stage["recipe"], own["data"]["terms"]) == ("open.toml", ["open"])
+    assert load_lexicon(NAMED_MODELS["open"].folder) != load_lexicon(SIZES["base"].folder)
+
+
+def test_the_card_of_open_credits_each_of_its_sources_and_no_other():
+    card, listed = (NAMED_MODELS["open"].folder / "README.md").read_text(encoding="utf-8"), set()
+    for names in re.findall(r"^\| (`.*?) \| .+ \| .+ \|$", card, re.M):
+        for name, codes in re.findall(r"`(\S+)`(?: in ([a-z ]+))?", names):
+            listed |= {f"{code}/{name}" for code in codes.split()} or {name}
+    sources = (each for each in recipe("sources")["data"]["sources"] if each["terms"] == "open")
+    assert listed == {source["train"].removesuffix(".train.jsonl.gz") for source in sources}
+
+
+@pytest.mark.parametrize("size", SIZES | NAMED_MODELS)
 def test_the_docs_score_every_language_of_every_size(size):
     page = (ROOT / "docs" / "languages.md").read_text(encoding="utf-8")
     column = re.findall(r"`(\w+)`", re.search(r"^\| Marks / case .*", page, re.M)[0]).index(size)

@@ -50,7 +50,7 @@ def test_the_steps_give_a_healthy_server_that_needs_no_home_and_no_network():
         Path(root).chmod(0o755)
         environment, image = build(root)
         shutil.rmtree(Path(root, "source"))
-        names = ("PATH", "VIRGULE_CACHE", "HF_HUB_OFFLINE", "SIZE")
+        names = ("PATH", "VIRGULE_CACHE", "HF_HUB_OFFLINE", "SIZE", "MODEL")
         own = {name: environment[name] for name in names} | {"HOME": "/nonexistent", "PORT": "0"}
         user, group = map(int, image["USER"].split(":"))
         assert user != 0

@@ -11,6 +11,9 @@ import pytest
 from gated import until
 from websockets.sync.client import connect
 
+from virgule.server.service import Service
+from virgule.server.settings import Settings
+
 LONG = "we walked on and on " * 3000
 
 
@@ -127,3 +130,10 @@ def test_the_operator_limits_the_sizes(gated, offered, status):
     reply = server.http.post("/v1/restore", json={"text": "hi", "size": "small"})
     assert reply.status_code == status
     assert ("small" in server.http.get("/health").json()["sizes"]) == (status == 200)
+
+
+@pytest.mark.real
+@pytest.mark.parametrize("model", [None, "default"])
+def test_strangers_cannot_start_a_download(model):
+    settings = Settings(model, size="small", public=True)
+    assert Service(settings).sizes == ("small",)

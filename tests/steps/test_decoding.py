@@ -9,6 +9,7 @@ from support import letters, run_cli
 
 import virgule
 from virgule.models.export import export
+from virgule.models.sizes import SIZES, ShippedModel
 
 TEXT = "we left early and the road was long so we sang all the way home " * 3
 
@@ -94,6 +95,14 @@ def test_a_gpu_gets_the_model_in_float32(pretended_gpu, tiny_adapter, tiny_model
     assert virgule.Restorer(tiny_adapter, device="cuda").analyze(TEXT) == expected
     with pytest.raises(virgule.InputError, match="in float32"):
         virgule.Restorer(tiny_model, device="cuda")
+
+
+def test_a_size_that_ships_built_is_built_again_for_a_gpu(
+    pretended_gpu, tiny_adapter, tiny_model, monkeypatch
+):
+    monkeypatch.setitem(SIZES, "small", ShippedModel(tiny_model, 0))
+    expected = virgule.Restorer(tiny_adapter, "small", device="cuda").analyze(TEXT)
+    assert virgule.Restorer(size="small", device="cuda").analyze(TEXT) == expected
 
 
 def test_a_gpu_that_does_not_start_is_not_passed_over(pretended_gpu, tiny_adapter):

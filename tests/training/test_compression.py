@@ -60,17 +60,15 @@ def packed(run, tmp_path_factory):
     return folder
 
 
-def test_more_bytes_keep_more_and_every_row_keeps_its_length(tmp_path):
+def test_more_bytes_keep_more_of_a_row(tmp_path):
     table = torch.randn(3000, 16, generator=torch.Generator().manual_seed(0)) + 3
     order = np.random.default_rng(0).permutation(3000)
     tiers = [EmbeddingTier(tokens=1000, bytes=8), EmbeddingTier(bytes=2)]
     compress(table, order, tiers).save(tmp_path / "table.npz")
     rows = CompressedEmbeddings.load(tmp_path / "table.npz")[order.reshape(3, 1000)]
-    true, mean = table.numpy()[order].reshape(3, 1000, 16), table.numpy().mean(0)
+    true = table.numpy()[order].reshape(3, 1000, 16)
     common, *rare = np.square(rows - true).mean((1, 2))
-    assert common < 0.02 < min(rare) <= max(rare) < 0.4
-    lengths = (np.linalg.norm(each - mean, axis=2) for each in (rows, true))
-    np.testing.assert_allclose(*lengths, rtol=0.01)
+    assert common < 0.02 < min(rare) <= max(rare) < 0.3
 
 
 def test_the_text_s_own_tokens_get_the_most_bytes(run):

@@ -9,7 +9,7 @@ import typer
 
 from virgule.cli.shared import Device, Model, complain
 from virgule.errors import InputError
-from virgule.models.sizes import DEFAULT_SIZE, SIZES
+from virgule.models.sizes import DEFAULT_SIZE, NAMED_MODELS, SIZES, ShippedModel
 from virgule.tools.storage import cache_folder
 
 if TYPE_CHECKING:
@@ -26,8 +26,8 @@ def show(context: typer.Context) -> None:
     from virgule.models.cache import cached_builds, is_ready
 
     builds = cached_builds()
-    rows = [("Size", "Encoder", "Download", "State")]
-    for size, model in SIZES.items():
+    rows = [("Name", "Encoder", "Download", "State")]
+    for size, model in _shipped().items():
         encoder = _encoder_of(size)
         if is_ready(model.folder):
             state = "ready"
@@ -40,7 +40,7 @@ def show(context: typer.Context) -> None:
         _print_table([("", _amount(build.bytes), _title(build.source)) for build in builds])
     if any(build.source is None for build in builds):
         print("`virgule models remove` deletes the outdated ones.")
-    if stored := sum(encoder.cached_bytes() for encoder in set(map(_encoder_of, SIZES))):
+    if stored := sum(encoder.cached_bytes() for encoder in set(map(_encoder_of, _shipped()))):
         print(f"\nEncoders take {_amount(stored)}, and are needed only to build and to train.")
         print("`virgule models remove encoders` deletes them.")
 
@@ -49,7 +49,9 @@ def show(context: typer.Context) -> None:
 def download(
     sizes: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[SIZE]...", help=f"{', '.join(SIZES)}. Default: base."),
+        typer.Argument(
+            metavar="[SIZE]...", help=f"{', '.join(SIZES | NAMED_MODELS)}. Default: base."
+        ),
     ] = None,
     model: Model = None,
     device: Device = "cpu",
@@ -59,12 +61,15 @@ def download(
     from virgule.models.cache import built_folder
     from virgule.models.locate import find_head, find_model
 
-    sizes = sizes or [DEFAULT_SIZE]
-    for size in sizes:
-        find_head(model, size)
-    for size in sizes:
-        folder = built_folder(find_model(model, size), quantized=device == "cpu", thorough=True)
-        complain(f"{size} is ready in {folder}")
+    wanted = {
+        name: (name, DEFAULT_SIZE) if name in NAMED_MODELS and model is None else (model, name)
+        for name in sizes or [DEFAULT_SIZE]
+    }
+    for model_and_size in wanted.values():
+        find_head(*model_and_size)
+    for name, model_and_size in wanted.items():
+        folder = built_folder(find_model(*model_and_size), quantized=device == "cpu", thorough=True)
+        complain(f"{name} is ready in {folder}")
     # It too keeps files in the cache, which may later be read-only.
     identifier()
 
@@ -82,11 +87,12 @@ def remove(
     """Delete outdated builds, and whatever else is named."""
     from virgule.models.cache import cached_builds, remove_builds
 
-    named = set(names or ())
-    if unknown := named - {*SIZES, "encoders", "all"}:
-        raise InputError(f"cannot remove {min(unknown)!r}: use {', '.join(SIZES)}, encoders or all")
-    unwanted = {None, *(SIZES[size].folder for size in named & SIZES.keys())}
-    sharing = [size for size, model in SIZES.items() if model.folder in unwanted]
+    named, shipped = set(names or ()), _shipped()
+    if unknown := named - {*shipped, "encoders", "all"}:
+        known = ", ".join(shipped)
+        raise InputError(f"cannot remove {min(unknown)!r}: use {known}, encoders or all")
+    unwanted = {None, *(shipped[name].folder for name in named & shipped.keys())}
+    sharing = [name for name, model in shipped.items() if model.folder in unwanted]
     if "all" not in named and not named.issuperset(sharing):
         raise InputError(
             f"sizes share a build, so name them all: `virgule models remove {' '.join(sharing)}`"
@@ -99,18 +105,22 @@ def remove(
         for tables in cache_folder().glob("py3langid-*"):
             shutil.rmtree(tables)
     if named & {"encoders", "all"}:
-        for encoder in dict.fromkeys(map(_encoder_of, SIZES)):
+        for encoder in dict.fromkeys(map(_encoder_of, shipped)):
             if removed := encoder.remove():
                 complain(f"removed {encoder.name}")
                 freed += removed
     complain(f"freed {_amount(freed)}" if freed else "nothing to remove")
 
 
+def _shipped() -> dict[str, ShippedModel]:
+    return SIZES | NAMED_MODELS
+
+
 def _encoder_of(size: str) -> "Repository":
     from virgule.models.config import ModelConfig
     from virgule.models.hub import Repository
 
-    config = ModelConfig.load(SIZES[size].folder)
+    config = ModelConfig.load(_shipped()[size].folder)
     return Repository(config.encoder, config.revision)
 
 
@@ -121,7 +131,7 @@ def _is_downloaded(encoder: "Repository") -> bool:
 
 
 def _title(source: Path | None) -> str:
-    sizes = [size for size, model in SIZES.items() if model.folder == source]
+    sizes = [size for size, model in _shipped().items() if model.folder == source]
     return ", ".join(sizes) or str(source or "outdated")
 
 

@@ -16,7 +16,11 @@ Lang = Annotated[
 Size = Annotated[SizeName, typer.Option(help="Smaller is faster and less accurate.")]
 Model = Annotated[
     str | None,
-    typer.Option("--model", metavar="M", help="A model folder or hub id. Default: Virgule's own."),
+    typer.Option(
+        "--model",
+        metavar="M",
+        help="A folder, a hub id, or open for the model from openly licensed text.",
+    ),
 ]
 Encoding = Annotated[
     str | None,

@@ -20,8 +20,15 @@ from virgule.models.config import (
     model_file,
     read_json,
 )
-from virgule.models.folder import BUILD_FILE, check_built, is_built, is_usable
-from virgule.models.sizes import SIZES
+from virgule.models.folder import (
+    BUILD_FILE,
+    COMPRESSED_EMBEDDINGS_FILE,
+    check_built,
+    is_built,
+    is_usable,
+)
+from virgule.models.hub import HubUnreachableError
+from virgule.models.sizes import NAMED_MODELS, SIZES
 from virgule.tools.storage import atomic_folder, cache_folder, remove_partials
 
 # Raise this when the same adapter should give another build, so that old builds are not used.
@@ -52,11 +59,12 @@ def built_folder(source: Path, *, quantized: bool = True, thorough: bool = False
     ModelConfig.load(source)
     if is_built(source):
         check_built(source, thorough=thorough)
-        if not quantized and read_json(source / BUILD_FILE).get("precision") == "int8":
+        if quantized or read_json(source / BUILD_FILE).get("precision") != "int8":
+            return source
+        if not _is_a_size(source):
             raise InputError(
                 f"{source} is built in int8, which a GPU cannot run: export the model in float32"
             )
-        return source
     target = _build_folder(source, quantized)
     if not _is_sound(target, source, thorough):
         try:
@@ -66,7 +74,15 @@ def built_folder(source: Path, *, quantized: bool = True, thorough: bool = False
                 f"cannot build the model in {target.parent}: {error.strerror or error}. Make "
                 "room, or set VIRGULE_CACHE to another folder"
             ) from None
+        except HubUnreachableError as error:
+            if quantized and _is_a_size(source):
+                raise ModelError(f"{error}. `--size small` needs no download") from None
+            raise
     return target
+
+
+def _is_a_size(source: Path) -> bool:
+    return any(source == model.folder for model in SIZES.values())
 
 
 def is_ready(source: Path) -> bool:
@@ -79,7 +95,7 @@ def is_ready(source: Path) -> bool:
 def cached_builds() -> list[Build]:
     """All builds in the cache, whichever version made them. Other folders there are not ours."""
     folders = sorted(path for path in cache_folder().glob("*") if _BUILD_NAME.fullmatch(path.name))
-    shipped = {model.folder for model in SIZES.values() if not is_built(model.folder)}
+    shipped = {model.folder for model in (SIZES | NAMED_MODELS).values()}
     sources = {_build_folder(path, kind): path for path in shipped for kind in (True, False)}
     return [
         Build(folder, sources.get(folder) or _recorded_source(folder))
@@ -104,7 +120,10 @@ def model_digest(source: Path) -> str:
     digest = hashlib.sha256()
     # A built model may come without its adapter, and its record has the checksums of its weights.
     has_adapter = (source / ADAPTER_FILE).exists() or not is_built(source)
-    for name in (CONFIG_FILE, LEXICON_FILE, ADAPTER_FILE if has_adapter else BUILD_FILE):
+    names = [CONFIG_FILE, LEXICON_FILE, ADAPTER_FILE if has_adapter else BUILD_FILE]
+    if not is_built(source) and read_json(source / CONFIG_FILE).get("compressed_embeddings"):
+        names.append(COMPRESSED_EMBEDDINGS_FILE)
+    for name in names:
         try:
             with model_file(source, name).open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())

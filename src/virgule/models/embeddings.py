@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,33 +43,39 @@ class Tier:
 class CompressedEmbeddings:
     """Product quantization, in tiers that give common tokens more bytes.
 
-    A token's row is `mean`, plus what its codes stand for times its own scale.
+    A token's row is its cluster's centre, plus what its codes stand for times its own scale.
     """
 
-    def __init__(self, mean: Floats, scales: Floats, tiers: list[Tier]) -> None:
-        self._mean, self._scales, self._tiers = mean, scales, tiers
+    def __init__(
+        self, centres: Floats, clusters: NDArray[np.uint8], scales: Floats, tiers: list[Tier]
+    ) -> None:
+        self._centres, self._clusters, self._scales, self._tiers = centres, clusters, scales, tiers
         self._tier_of, self._place_of = np.zeros((2, len(scales)), np.intp)
         for index, tier in enumerate(tiers):
             self._tier_of[tier.tokens] = index
             self._place_of[tier.tokens] = np.arange(len(tier.tokens))
 
     def __getitem__(self, tokens: NDArray[np.int64]) -> Floats:
-        rows = np.empty((*tokens.shape, len(self._mean)), np.float32)
+        rows = np.empty((*tokens.shape, self._centres.shape[1]), np.float32)
         tiers = self._tier_of[tokens]
         for index, tier in enumerate(self._tiers):
             own = tiers == index
             rows[own] = tier.rows(self._place_of[tokens[own]])
         rows *= self._scales[tokens][..., None]
-        rows += self._mean
+        rows += self._centres[self._clusters[tokens]]
         return rows
 
     def save(self, path: Path) -> None:
-        arrays = {"mean": self._mean, "scales": self._scales.astype(np.float16)}
+        arrays: dict[str, Any] = {
+            "centres": self._centres.astype(np.float16),
+            "clusters": self._clusters,
+            "scales": self._scales.astype(np.float16),
+        }
         for index, tier in enumerate(self._tiers):
             arrays[f"tokens{index}"], arrays[f"codes{index}"] = tier.tokens, tier.codes
             arrays[f"codebook{index}"] = tier.codebook.astype(np.float16)
         with path.open("wb") as file:
-            np.savez(file, **arrays)  # type: ignore[arg-type]
+            np.savez(file, **arrays)
 
     @classmethod
     def load(cls, path: Path) -> "CompressedEmbeddings":
@@ -77,4 +84,5 @@ class CompressedEmbeddings:
                 Tier(stored[f"tokens{n}"], stored[f"codes{n}"], stored[f"codebook{n}"].astype("f"))
                 for n in range(sum(name.startswith("codes") for name in stored))
             ]
-            return cls(stored["mean"], stored["scales"].astype("f"), tiers)
+            centres, scales = stored["centres"].astype("f"), stored["scales"].astype("f")
+            return cls(centres, stored["clusters"], scales, tiers)

@@ -17,6 +17,10 @@ _SECONDS_TO_ANSWER = 5
 _BUSY = (429, 500, 502, 503, 504)
 
 
+class HubUnreachableError(ModelError):
+    """A download failed, and not for a lack of the file or of room for it."""
+
+
 @dataclass(frozen=True, slots=True)
 class Repository:
     name: str
@@ -109,21 +113,21 @@ class Repository:
         try:
             yield
         except Exception as error:  # The client lets its HTTP library's errors through.
-            raise ModelError(self._explain(error)) from None
+            raise self._explain(error) from None
 
-    def _explain(self, error: Exception) -> str:
+    def _explain(self, error: Exception) -> ModelError:
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EACCES, errno.EROFS):
-            return (
+            return ModelError(
                 f"cannot store {self.name}: {error.strerror}. Make room, or set HF_HOME to "
                 "another folder"
             )
         if _status(error) in (401, 403, 404):
-            return (
+            return ModelError(
                 f"{self} is no folder here, and the Hugging Face hub has no such model of the "
                 f"kind that is needed, or it is private (HTTP {_status(error)})"
             )
         cause = str(error).strip().partition("\n")[0].partition(". ")[0][:160]
-        return (
+        return HubUnreachableError(
             f"cannot download {self.name} from the Hugging Face hub ({type(error).__name__}: "
             f"{cause}). Connect and try again, or use a folder from another machine as the model: "
             "`virgule export DIR` writes one"

@@ -9,7 +9,7 @@ from virgule.errors import InputError, ModelError
 from virgule.models.config import ADAPTER_FILE, CONFIG_FILE, ModelConfig
 from virgule.models.folder import is_usable
 from virgule.models.hub import Repository
-from virgule.models.sizes import DEFAULT_SIZE, SIZES, shipped_model
+from virgule.models.sizes import DEFAULT_SIZE, NAMED_MODELS, SIZES, shipped_model
 
 ModelName = str | os.PathLike[str] | None
 
@@ -49,6 +49,8 @@ def find_model(name: ModelName, size: str = DEFAULT_SIZE) -> Path:
     """The folder that holds that size of a shipped model, a local one, or one from the hub."""
     if name is None or is_shipped(name):
         return shipped_model(size).folder
+    if name in NAMED_MODELS and not Path(name, CONFIG_FILE).exists():
+        return NAMED_MODELS[str(name)].folder
     place = folder_or_repository(name, CONFIG_FILE)
     folder = place if isinstance(place, Path) else _from_hub(place)
     return folder / size if _has_folder_for(folder, size) else folder

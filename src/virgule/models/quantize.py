@@ -22,13 +22,14 @@ def smoothing_factors(input_range: Floats, weight: Floats) -> Floats:
 
 
 def quantize_columns(weight: Floats, *, has_vnni: bool = False) -> tuple[NDArray[np.int8], Floats]:
-    return _quantize(weight, 0, 127 if has_vnni else _WEIGHT_LIMIT)
+    return quantize(weight, 0, 127 if has_vnni else _WEIGHT_LIMIT)
 
 
 def quantize_rows(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
-    return _quantize(matrix, 1, 127)
+    return quantize(matrix, 1)
 
 
-def _quantize(matrix: Floats, axis: int, limit: int) -> tuple[NDArray[np.int8], Floats]:
+def quantize(matrix: Floats, axis: int, limit: int = 127) -> tuple[NDArray[np.int8], Floats]:
+    """Integers up to `limit`, and the scale that each run of values along `axis` shares."""
     scales = np.maximum(np.abs(matrix).max(axis=axis, keepdims=True), _TINY) / np.float32(limit)
     return np.rint(matrix / scales).astype(np.int8), scales.ravel()

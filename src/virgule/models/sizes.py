@@ -17,12 +17,12 @@ class ShippedModel:
     folder: Path
     """An adapter, which is built on first use, or a model that is built already."""
     download_megabytes: int
-    """The size of its encoder's files on the hub."""
+    """What its first use fetches from the hub."""
 
 
 _HERE = Path(__file__).parent
 SIZES: dict[str, ShippedModel] = {
-    "small": ShippedModel(_HERE / "small", 1125),
+    "small": ShippedModel(_HERE / "small", 0),
     "medium": ShippedModel(_HERE / "default", 1125),
     "base": ShippedModel(_HERE / "default", 1125),
     "large": ShippedModel(_HERE / "large", 2254),
@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     SizeName = str
 else:
     SizeName = Literal[tuple(SIZES)]
+NAMED_MODELS: dict[str, ShippedModel] = {"open": ShippedModel(_HERE / "open", 1125)}
+"""Models in the package that are asked for as a model, and have sizes of their own."""
 DEFAULT_MODEL = SIZES[DEFAULT_SIZE].folder
 
 

@@ -11,7 +11,7 @@ from virgule.errors import ModelError
 
 Floats = NDArray[np.float32]
 
-ROW_SCALES = ".row_scales"
+SCALES = ".scales"
 """Ends the name of the tensor that turns an 8-bit matrix of an adapter into its values."""
 
 _OLD_NAMES = {"LayerNorm.gamma": "LayerNorm.weight", "LayerNorm.beta": "LayerNorm.bias"}
@@ -29,7 +29,7 @@ class Weights:
 
     def __getitem__(self, name: str) -> Floats:
         values = np.asarray(self._stored(name)[:], dtype=np.float32)
-        return values * self[name + ROW_SCALES] if name + ROW_SCALES in self._places else values
+        return values * self[name + SCALES] if name + SCALES in self._places else values
 
     def linear(self, name: str) -> tuple[Floats, Floats]:
         """A layer's matrix, as inputs by outputs, and its bias."""
@@ -62,7 +62,7 @@ class Weights:
 def read_adapter(path: Path) -> dict[str, NDArray[Any]]:
     """Every tensor of an adapter. Weights are in float32, however they are stored."""
     weights = Weights(None, path)
-    names = (name for name in _names(path) if not name.endswith(ROW_SCALES))
+    names = (name for name in _names(path) if not name.endswith(SCALES))
     return {n: _open(path).get_tensor(n) if ".kept_" in n else weights[n] for n in names}
 
 

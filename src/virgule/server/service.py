@@ -10,6 +10,7 @@ from functools import partial
 from typing import TypeVar
 
 from virgule.errors import InputError, ModelError, VirguleError
+from virgule.models.locate import is_shipped
 from virgule.models.sizes import SIZES
 from virgule.restorer import Restorer
 from virgule.server.monitoring import Metrics
@@ -147,12 +148,13 @@ class Service:
 
 
 def _offered_sizes(settings: Settings, first: Restorer) -> tuple[str, ...]:
-    held = first.sizes if settings.model else tuple(SIZES)
+    has_shipped = is_shipped(settings.model)
+    held = tuple(SIZES) if has_shipped else first.sizes
     if unknown := set(settings.offered_sizes) - set(held):
         raise InputError(f"the model has no size {min(unknown)}: use {', '.join(held)}")
     if settings.offered_sizes:
         return tuple(size for size in held if size in (settings.size, *settings.offered_sizes))
-    if settings.model or not settings.public:
+    if not (has_shipped and settings.public):
         return held
     # Strangers must not be able to start the download of a larger encoder.
     most = SIZES[settings.size].download_megabytes

@@ -27,7 +27,7 @@ _PASSAGES, _PASSAGE_CHARACTERS = 40, 1000
 _CASED_SHARE = 0.15
 # A vocabulary is sorted by frequency, more or less, and that ranks the tokens that no text has.
 _UNSEEN_SHARE, _UNSEEN_OFFSET = 0.03, 1000
-_FITTED_ROWS, _ROUNDS = 8192, 10
+_CLUSTERED_ROWS, _FITTED_ROWS, _ROUNDS = 40_000, 12_000, 10
 _ROWS_AT_ONCE = 1024
 
 
@@ -88,22 +88,28 @@ def compress(
     hidden = table.shape[1]
     if any(hidden % tier.bytes for tier in tiers):
         raise InputError(f"prune.embeddings: bytes must divide the encoder's width, {hidden}")
-    mean, scales, made = table.mean(0), torch.zeros(len(table)), []
+    # Clusters take out what whole languages and kinds of words share, which groups cannot see.
+    [centres] = _fit(table[None], _CLUSTERED_ROWS)
+    [clusters] = _nearest(table[None], centres[None])
+    scales, made = torch.zeros(len(table)), []
     stops = np.cumsum([tier.tokens or len(order) for tier in tiers[:-1]], dtype=int)
     for tier, tokens in zip(tiers, np.split(order, stops), strict=True):
         if not len(tokens):
             continue
-        rows = table[tokens] - mean
+        rows = table[tokens] - centres[clusters[tokens]]
         lengths = rows.norm(dim=1).clamp(min=1e-9)
         parts = (rows / lengths[:, None]).unflatten(1, (tier.bytes, -1)).transpose(0, 1)
-        codebook = _fit(parts)
+        codebook = _fit(parts, _FITTED_ROWS)
         codes = _nearest(parts, codebook)
-        # Rounding shortens a row, so its length is put back.
-        scales[tokens] = lengths / codebook.square().sum(2).gather(1, codes).sum(0).sqrt()
+        # The scale that comes nearest. Putting back a row's length would magnify its error.
+        rounded = codebook.gather(1, codes[..., None].expand_as(parts))
+        scales[tokens] = lengths * (rounded * parts).sum((0, 2)) / rounded.square().sum((0, 2))
         order_in_tier = tokens.argsort()
         stored = codes.T[order_in_tier].byte().contiguous().numpy()
         made.append(Tier(tokens[order_in_tier].astype(np.int32), stored, codebook.numpy()))
-    return CompressedEmbeddings(mean.numpy(), scales.nan_to_num(0, 0).numpy(), made)
+    return CompressedEmbeddings(
+        centres.numpy(), clusters.byte().numpy(), scales.nan_to_num(0, 0, 0).numpy(), made
+    )
 
 
 def use_compressed(encoder: Any, path: Path) -> None:
@@ -117,10 +123,10 @@ def use_compressed(encoder: Any, path: Path) -> None:
         raise ModelError(f"cannot load {path}: {error}") from None
 
 
-def _fit(parts: Tensor) -> Tensor:
+def _fit(parts: Tensor, rows: int) -> Tensor:
     """K-means for each group. `parts` is by group, row and dimension."""
     shuffled = torch.randperm(parts.shape[1], generator=torch.Generator().manual_seed(0))
-    sample = parts[:, shuffled[:_FITTED_ROWS]].contiguous()
+    sample = parts[:, shuffled[:rows]].contiguous()
     codebook = sample[:, torch.arange(CODES) % sample.shape[1]].clone()
     for _ in range(_ROUNDS):
         codes = _nearest(sample, codebook)[..., None].expand_as(sample)
