@@ -15,8 +15,8 @@ from virgule.training.network import loss_of
 from virgule.training.trainer import Trainer, train
 
 pytestmark = pytest.mark.skipif(
-    not (torch.cpu._is_avx512_bf16_supported() and shutil.which("cc")),
-    reason="needs AVX-512 BF16 and a C compiler",
+    not (torch.backends.cpu.get_cpu_capability().startswith("AVX") and shutil.which("cc")),
+    reason="needs AVX2 and a C compiler",
 )
 
 

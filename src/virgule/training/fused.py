@@ -68,13 +68,13 @@ class FusedEncoder:
             rows = self._added(layer.output, inner, rows)
             if depth in depths:
                 padded = rows.new_zeros(ids.numel(), rows.shape[1]).index_copy(0, real, rows)
-                states[depth] = padded.unflatten(0, ids.shape)
+                states[depth] = padded.unflatten(0, ids.shape).to(own.query.weight.dtype)
         return states
 
     def _linear(self, layer: LowRankLinear, rows: Tensor) -> Tensor:
         if layer.is_float:
             # The kernels write in place, which autograd forbids on a custom function's view.
-            outputs: Tensor = layer(rows).clone()
+            outputs: Tensor = layer(rows).to(rows.dtype, copy=True)
             return outputs
         return _apply(_Linear, rows, self._frozen[layer], layer.bias, layer.down, layer.up)
 

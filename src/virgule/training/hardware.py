@@ -55,7 +55,7 @@ def choose_precision(
 
 def float_type(precision: str, device: torch.device) -> torch.dtype:
     """Returns the float type for everything that is not multiplied in integers."""
-    halves = precision in ("bfloat16", "fused") or (precision == "int8" and has_bfloat16(device))
+    halves = precision == "bfloat16" or (precision in INTEGER_PRECISIONS and has_bfloat16(device))
     return torch.bfloat16 if halves else torch.float32
 
 

@@ -17,17 +17,25 @@ LANES, PANEL = 16, 64
 """Ranks and attention heads come in multiples of the first, and layers' widths of the second."""
 
 _FLAGS = ("-O3", "-march=native", "-ffp-contract=fast", "-fopenmp", "-shared", "-fPIC")
+# As in kernels_avx2.h. Rounding adds at most 4 to a norm, and (211 + 4) * (148 + 4) < 2**15.
+_AVX2_PANEL, _SPAN, _COLUMN_NORM, _ZERO_POINT = 16, 128, 148, 128
+
+
+def has_avx512() -> bool:
+    """Returns whether the processor has AVX-512 VNNI and BF16. Without them, AVX2 is used."""
+    return bool(torch.cpu._is_vnni_supported() and torch.cpu._is_avx512_bf16_supported())
 
 
 @functools.cache
 def library() -> ctypes.CDLL:
     """Compiles and loads the kernels, once. Raises `InputError` if the machine cannot."""
-    if not (torch.cpu._is_vnni_supported() and torch.cpu._is_avx512_bf16_supported()):
-        raise InputError("run.precision fused needs a CPU with AVX-512 VNNI and BF16")
+    if not torch.backends.cpu.get_cpu_capability().startswith("AVX"):
+        raise InputError("run.precision fused needs an x86 CPU with AVX2")
+    flags = (*_FLAGS, "-DWITH_AVX512") if has_avx512() else _FLAGS
     source = Path(__file__).with_suffix(".c")
     with tempfile.TemporaryDirectory() as folder:
         built = Path(folder, "kernels.so")
-        command = [os.environ.get("CC", "cc"), *_FLAGS, str(source), "-o", str(built), "-lm"]
+        command = [os.environ.get("CC", "cc"), *flags, str(source), "-o", str(built), "-lm"]
         try:
             subprocess.run(command, check=True, capture_output=True, text=True)
             return ctypes.CDLL(str(built))
@@ -48,10 +56,19 @@ class PackedMatrix:
 
     def __init__(self, matrix: Tensor, input_range: Tensor) -> None:
         weight = matrix.detach().float().numpy()
-        quantized = quantize_smoothed(weight, input_range.numpy(), has_vnni=True)
+        quantized = quantize_smoothed(weight, input_range.numpy(), has_vnni=has_avx512())
         integers, scales, self._smoothing = map(torch.from_numpy, quantized)
-        panels = integers.reshape(len(weight) // 4, 4, -1, PANEL).permute(2, 0, 3, 1)
-        self._stored = (panels.contiguous(), scales.float(), (integers.sum(0) * scales).float())
+        if has_avx512():
+            panel, sums = PANEL, (integers.sum(0) * scales).float()
+        else:
+            smoothed = torch.from_numpy(weight) / self._smoothing[:, None]
+            norms = _by_lane(smoothed).square().sum(-1).amax((0, 2)).sqrt()
+            scales = torch.maximum(scales, norms / _COLUMN_NORM)
+            integers, panel = (smoothed / scales).round().to(torch.int8), _AVX2_PANEL
+            sums = (-_ZERO_POINT * _by_lane(integers).sum(-1)).to(torch.int16)
+            sums = sums.unflatten(1, (-1, panel)).transpose(0, 1)
+        panels = integers.reshape(len(weight) // 4, 4, -1, panel).permute(2, 0, 3, 1)
+        self._stored = (panels.contiguous(), scales.float(), sums.contiguous())
 
     def product(
         self, rows: Tensor, first: Tensor, second: Tensor, bias: Tensor | None
@@ -66,6 +83,12 @@ class PackedMatrix:
         matrix = (self._smoothing.float(), *self._stored)
         call("low_rank_product", rows, *sizes, *matrix, *factors, flipped, bias, reduced, result)
         return result, reduced
+
+
+def _by_lane(matrix: Tensor) -> Tensor:
+    """Groups a matrix by span, column and lane, as AVX2 sums its products in 16 bits."""
+    padded = torch.nn.functional.pad(matrix, (0, 0, 0, -len(matrix) % _SPAN))
+    return padded.unflatten(0, (-1, _SPAN // 4, 2, 2)).permute(0, 4, 2, 1, 3).flatten(3)
 
 
 def summed_products(narrow: Tensor, wide: Tensor) -> tuple[Tensor, Tensor]:
