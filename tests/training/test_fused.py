@@ -73,6 +73,17 @@ def test_products_are_close_in_every_row(length, inputs, outputs, rank, flipped,
     assert error(sums, wide.float().sum(0)) < 1e-4
 
 
+@pytest.mark.parametrize("inputs", [64, 320])
+def test_rows_that_line_up_with_a_column_do_not_overflow(inputs):
+    torch.manual_seed(0)
+    matrix = torch.randn(inputs, 64).sign()
+    matrix[:, 0] = 1
+    rows, nothing = torch.cat([matrix.T, -matrix.T]).bfloat16(), torch.zeros(16, inputs).bfloat16()
+    packed = kernels.PackedMatrix(matrix, torch.ones(inputs))
+    found, _ = packed.product(rows, nothing.T.contiguous(), nothing[:, :64], None)
+    assert max(map(error, found, rows.float() @ matrix)) < 0.05
+
+
 def test_attention_and_its_gradients_keep_to_each_window():
     torch.manual_seed(0)
     lengths, heads, size = [1, 37, 16, 2, 130], 3, 32

@@ -45,6 +45,9 @@ COARSE_CLASSES = {
     Mark.PERIOD: (Mark.PERIOD, Mark.EXCLAMATION, Mark.SEMICOLON),
     Mark.QUESTION: (Mark.QUESTION,),
 }
+COMMAS = list(COARSE_CLASSES[Mark.COMMA])
+STOPS = [*COARSE_CLASSES[Mark.PERIOD], Mark.QUESTION]
+"""Both are lists, so that they can index the columns of scores."""
 COARSE = {mark: coarse for coarse, marks in COARSE_CLASSES.items() for mark in marks}
 
 # The glyphs that mean the same wherever they stand. A language may add to them or overrule them.

@@ -18,7 +18,7 @@ from virgule.core.words import TextWord
 from virgule.engines.engine import Engine, Passage
 from virgule.languages.detect import Stretch, language_notices
 from virgule.languages.language import Language
-from virgule.languages.signs import COARSE_CLASSES, Case, Mark
+from virgule.languages.signs import COMMAS, STOPS, Case, Mark
 from virgule.languages.table import LANGUAGES
 from virgule.pipeline.options import Options
 from virgule.steps.apostrophes import choose_apostrophes
@@ -35,8 +35,6 @@ from virgule.steps.sentences import end_sentences
 from virgule.steps.spelling import Speller
 from virgule.tools.progress import Progress, no_progress
 
-_COMMAS = list(COARSE_CLASSES[Mark.COMMA])
-_STOPS = [*COARSE_CLASSES[Mark.PERIOD], Mark.QUESTION]
 # A listener mostly waits for the end of a sentence, so the odds of one are multiplied there.
 _STOP_BEFORE_ASIDE = 8.0
 CONTEXT_WORDS = 16
@@ -244,7 +242,7 @@ def _weigh_context(text: _Unscored, scores: Scores) -> Scores:
         )
     if asides := [index for index, word in enumerate(words[start:]) if word.before_aside]:
         marks = scores[asides, MARK_COLUMNS]
-        marks[:, _STOPS] *= _STOP_BEFORE_ASIDE
+        marks[:, STOPS] *= _STOP_BEFORE_ASIDE
         scores[asides, MARK_COLUMNS] = marks / marks.sum(axis=1, keepdims=True)
     if context.stop_bias != 1 and not words[-1].closes and not words[-1].language.spaced:
         _favour_stops(scores, context.stop_bias)
@@ -253,7 +251,7 @@ def _weigh_context(text: _Unscored, scores: Scores) -> Scores:
 
 def _favour_stops(scores: Scores, bias: float) -> None:
     """Moves probability from commas to stops, and leaves that of having a mark as it is."""
-    either = _COMMAS + _STOPS
+    either = COMMAS + STOPS
     before = scores[:, either].sum(axis=1, keepdims=True)
-    scores[:, _STOPS] *= bias
+    scores[:, STOPS] *= bias
     scores[:, either] *= before / np.maximum(scores[:, either].sum(axis=1, keepdims=True), 1e-30)

@@ -13,10 +13,9 @@ from virgule.core.words import TextWord, last_words
 from virgule.engines.engine import Engine, Passage
 from virgule.errors import InputError
 from virgule.languages.casing import lower
-from virgule.languages.signs import COARSE_CLASSES, Mark
+from virgule.languages.signs import STOPS, Mark
 from virgule.tools.progress import no_progress
 
-_STOPS = [*COARSE_CLASSES[Mark.PERIOD], Mark.QUESTION]
 _TURN_WORDS = 28
 # What a last `um` takes from the log odds of a stop. Fitted on Switchboard's dev and train calls.
 _HESITATION = 3.5
@@ -47,7 +46,7 @@ def stop_log_odds(engine: Engine, texts: Sequence[Sequence[TextWord]]) -> NDArra
     """Returns the log odds of a stop after each text's last word, read as if more may follow."""
     turns = list(map(_last_turn, texts))
     marks = engine.score(turns, no_progress)[:, MARK_COLUMNS]
-    stop = marks[:, _STOPS].sum(axis=1, dtype=np.float64).clip(_SMALLEST, 1 - _SMALLEST)
+    stop = marks[:, STOPS].sum(axis=1, dtype=np.float64).clip(_SMALLEST, 1 - _SMALLEST)
     log_odds: NDArray[np.float64] = np.log(stop / (1 - stop))
     return log_odds - _HESITATION * np.array(list(map(_hesitates, turns)), np.float64)
 
