@@ -18,7 +18,7 @@ import virgule
 from virgule.models.cache import built_folder
 from virgule.models.config import ModelConfig
 from virgule.models.folder import graph_file
-from virgule.models.locate import find_head, find_model
+from virgule.models.locate import find_head, find_models
 from virgule.models.runtime import LoadedModel
 from virgule.models.sizes import DEFAULT_SIZE
 
@@ -111,7 +111,7 @@ def main() -> None:
     parser.add_argument("--model")
     parser.add_argument("--size", default=DEFAULT_SIZE)
     options = parser.parse_args()
-    folder = built_folder(find_model(options.model, options.size))
+    folder = built_folder(find_models(options.model, options.size, "en")[0])
     path = folder / graph_file(find_head(options.model, options.size))
     graph, tokens = onnx.load(path).graph, ModelConfig.load(folder).window
     weights = sum(math.prod(c.dims) for c in graph.initializer if c.data_type == TensorProto.INT8)

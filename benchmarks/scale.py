@@ -16,6 +16,7 @@ import psutil
 from measure import VIRGULE, bare_words, hardware, print_row, rows_of, run_command, seconds_of
 
 import virgule
+from virgule.restorer import load_models
 from virgule.tools.threads import usable_cores
 
 _CLIENTS = 32
@@ -99,6 +100,7 @@ def main() -> None:
     options = parser.parse_args()
     rows = rows_of(bare_words(options.reference, _ROW_WORDS * options.distinct), _ROW_WORDS)
     restorer = virgule.Restorer()
+    load_models(restorer)
     print(f"{hardware()}; rows of {_ROW_WORDS} words\n")
     print_row("", "Words/s", "Of the library's", "Memory and replies", heading=True)
     before = library_rate(restorer, rows)

@@ -1,6 +1,6 @@
 """A turn detector for LiveKit Agents.
 
-AgentSession(stt=..., turn_handling={"turn_detection": TurnDetector(virgule.Restorer())})
+AgentSession(stt=..., turn_handling={"turn_detection": TurnDetector(virgule.Restorer("english"))})
 """
 
 import asyncio

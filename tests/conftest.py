@@ -71,7 +71,7 @@ def scripted(wild):
 
     def make(traits=None, /, **labels):
         restorer = copy.copy(wild)
-        restorer.engine = Script(wild.engine.model, labels, traits)
+        restorer.engine = Script(wild.engine.source, labels, traits)
         return restorer
 
     return make

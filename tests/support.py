@@ -72,8 +72,8 @@ def assert_windows_do_not_touch(model, vocabulary=20):
 class Script(Tagger):
     """Stands in for the model's scores: each named word gets its labels, and others none."""
 
-    def __init__(self, model, labels, traits=None):
-        super().__init__(model, threads=1)
+    def __init__(self, source, labels, traits=None):
+        super().__init__(source, threads=1)
         self._labels, self._traits = labels, traits or {}
 
     @property

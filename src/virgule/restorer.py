@@ -4,7 +4,7 @@ import copy
 import os
 import threading
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, Unpack
@@ -17,9 +17,10 @@ from virgule.errors import InputError, UntrainedLanguageWarning
 from virgule.formats.columns import column_texts
 from virgule.formats.glossaryfile import glossary_terms
 from virgule.formats.text.structure import read_text
+from virgule.languages.table import get_language
 from virgule.models.config import CONFIG_FILE
-from virgule.models.locate import ModelName
-from virgule.models.runtime import load_model
+from virgule.models.locate import ModelName, find_english
+from virgule.models.runtime import LazyModel
 from virgule.pipeline.decide import Pipeline
 from virgule.pipeline.options import KEYWORDS, OptionKeywords, Options, check_density, lists_options
 from virgule.pipeline.plan import Plan
@@ -41,10 +42,13 @@ _TURN_CHARACTERS = 2000
 
 
 class Restorer:
-    """A loaded model. Threads may share one, and it pickles as its arguments.
+    """Restores text with a model. Threads may share one, and it pickles as its arguments.
+
+    By default, `medium` and `base` have one model for English text and one for all other text,
+    and each is loaded when a text first needs it. A single model is loaded at once.
 
     Args:
-        model: A folder, a hub id or `open`; None for the engine's default model.
+        model: `english`, `multilingual`, `open`, a folder or a hub id; None for the default.
         size: `small`, `medium`, `base` or `large`, or a size that `model` has.
         threads: How many to use on one long text; all cores by default.
         engine: `tagger`, `pdts`, or a `PDTS` with its options.
@@ -80,8 +84,14 @@ class Restorer:
             "device": device,
         }
         self.engine: Engine
+        self.english_engine: Tagger | None = None
         if engine == "tagger":
-            self.engine = Tagger(load_model(model, size, device), threads or usable_cores())
+            cores = threads or usable_cores()
+            self.engine = Tagger(LazyModel(model, size, device), cores)
+            if english := find_english(model, size):
+                self.english_engine = Tagger(LazyModel(english, size, device), cores)
+            else:
+                load_models(self)
         elif (size, threads, density, device) != ("base", None, 1, "cpu"):
             raise InputError("size, threads, density and device are for the tagger engine alone")
         else:
@@ -220,8 +230,8 @@ class Restorer:
         """
         options = Options(lang=lang)
         tail = text[-_TURN_CHARACTERS:] if isinstance(text, str) else text
-        words = split_document(_document_of(tail, options), lang).words
-        return end_of_turn(self.engine, words)
+        split = split_document(_document_of(tail, options), lang)
+        return end_of_turn(engine_for(self, split.codes), split.words)
 
     @lists_options
     def stream(
@@ -236,6 +246,7 @@ class Restorer:
         """Opens a live text. It takes the options of `restore`, except for `paragraphs`.
 
         Args:
+            lang: A stream keeps one model throughout, which is the English one only for `en`.
             lookahead: The most words to hold back, from 1 to 1000.
             partial_words: Join chunks exactly as they come. By default they are taken to be
                 whole words, and get a space where two would touch.
@@ -249,12 +260,14 @@ class Restorer:
     @property
     def languages(self) -> tuple[str, ...]:
         """The codes of the languages that the model was trained on."""
+        if isinstance(self.engine, Tagger):
+            return tuple(self.engine.source.config.languages)
         return self.engine.traits.languages
 
     @property
     def sizes(self) -> tuple[str, ...]:
         """The sizes that the model's folder holds."""
-        return self.engine.traits.sizes
+        return tuple(self.engine.source.config.depths) if isinstance(self.engine, Tagger) else ()
 
 
 def make_options(lang: str | None, keywords: OptionKeywords, before: str = "") -> Options:
@@ -266,8 +279,21 @@ def make_options(lang: str | None, keywords: OptionKeywords, before: str = "") -
 
 
 def make_pipeline(restorer: Restorer, options: Options) -> Pipeline:
-    """Joins a restorer's model with the options of one restoration."""
-    return Pipeline(restorer.engine, options, restorer.density)
+    """Joins the options of a stream with the model for the language that they name."""
+    codes = {get_language(options.lang).code} if options.lang is not None else set()
+    return Pipeline(engine_for(restorer, codes), options, restorer.density)
+
+
+def engine_for(restorer: Restorer, codes: Collection[str]) -> Engine:
+    """Returns the English engine for a text that is all English, and else the general one."""
+    return (set(codes) == {"en"} and restorer.english_engine) or restorer.engine
+
+
+def load_models(restorer: Restorer) -> None:
+    """Loads every model that a restorer may need, so that no text waits for one."""
+    for engine in (restorer.engine, restorer.english_engine):
+        if isinstance(engine, Tagger):
+            engine.source.load()
 
 
 def make_plan(
@@ -290,7 +316,8 @@ def make_plans(
 ) -> list[Plan]:
     """Does what `make_plan` does for each text. Short texts take far less time together."""
     documents = [_document_of(text, options) for text in texts]
-    return plan_documents(documents, make_pipeline(restorer, options), progress, needs_confidence)
+    choose = partial(engine_for, restorer)
+    return plan_documents(documents, choose, options, restorer.density, progress, needs_confidence)
 
 
 def map_bundles(
@@ -313,11 +340,12 @@ def map_bundles(
 
 
 def with_scheduler(restorer: Restorer, map_windows: MapWindows) -> Restorer:
-    """Returns a restorer that shares this one's model, and runs windows through `map_windows`."""
+    """Returns a restorer that shares this one's models, and runs windows through `map_windows`."""
     twin = copy.copy(restorer)
     if isinstance(restorer.engine, Tagger):
-        twin.engine = tagger = copy.copy(restorer.engine)
-        tagger.map_windows = map_windows
+        twin.engine = restorer.engine.with_scheduler(map_windows)
+    if restorer.english_engine:
+        twin.english_engine = restorer.english_engine.with_scheduler(map_windows)
     return twin
 
 

@@ -18,7 +18,7 @@ import virgule
 from virgule.models import build
 from virgule.models.config import ModelConfig
 from virgule.models.export import export_model
-from virgule.models.sizes import SIZES, ShippedModel
+from virgule.models.sizes import NAMED_MODELS, SIZES, ShippedModel
 
 
 def builds(cache):
@@ -168,6 +168,7 @@ def test_an_export_holds_every_size_of_its_encoder(cache, tiny_encoder, tmp_path
         replace(ModelConfig.load(folder), depths={head: layers}).save(folder)
         monkeypatch.setitem(SIZES, size, ShippedModel(folder, 1))
     monkeypatch.delitem(SIZES, "medium")
+    monkeypatch.setitem(NAMED_MODELS, "english", ShippedModel(tmp_path / "none", 1))
     export_model(None, None, tmp_path / "out", quantized=True)
     for size in ("small", "base"):
         expected = virgule.Restorer(size=size).analyze("we left early")

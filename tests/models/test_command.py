@@ -12,6 +12,7 @@ import virgule
 from virgule.cli import app
 from virgule.errors import InputError
 from virgule.models.config import ModelConfig
+from virgule.models.export import export_model
 from virgule.models.sizes import NAMED_MODELS, SIZES, ShippedModel
 
 COMMIT = "c" * 40
@@ -22,8 +23,9 @@ def models(*arguments):
 
 
 def states():
-    rows = (line.split(maxsplit=4) for line in models().splitlines())
-    return {row[0]: row[4] for row in rows if row and row[0] in SIZES | NAMED_MODELS}
+    rows = (line.split(maxsplit=5) for line in models().splitlines())
+    listed = (row for row in rows if row and row[0] in SIZES | NAMED_MODELS)
+    return {"english" if row[1] == "English" else row[0]: row[5] for row in listed}
 
 
 @pytest.fixture(autouse=True)
@@ -52,7 +54,58 @@ def encoder(cache, tiny_adapter, tiny_encoder, tmp_path, monkeypatch):
     folder = shutil.copytree(tiny_adapter, tmp_path / "shipped-open")
     replace(ModelConfig.load(folder), encoder="team/encoder", revision=COMMIT).save(folder)
     monkeypatch.setitem(NAMED_MODELS, "open", ShippedModel(folder, 1200))
+    folder = shutil.copytree(SIZES["base"].folder, tmp_path / "shipped-english")
+    replace(ModelConfig.load(folder), languages=["en"]).save(folder)
+    monkeypatch.setitem(NAMED_MODELS, "english", ShippedModel(folder, 500))
     return cached
+
+
+@pytest.mark.parametrize(
+    ("arguments", "ready"),
+    [
+        ("base", {"english", "medium", "base"}),
+        ("english", {"english"}),
+        ("--model english medium", {"english"}),
+        ("multilingual", {"medium", "base"}),
+        ("--model multilingual", {"medium", "base"}),
+        ("small", {"small"}),
+    ],
+)
+def test_a_size_brings_both_models_and_a_name_only_one(arguments, ready):
+    models("download", *arguments.split())
+    assert {name for name, state in states().items() if state == "ready"} == ready
+
+
+@pytest.mark.parametrize(
+    ("names", "left"),
+    [("english", {"medium", "base"}), ("multilingual", {"english"}), ("medium base", set())],
+)
+def test_the_models_of_a_size_are_removed_together_or_by_name(names, left):
+    models("download")
+    models("remove", *names.split())
+    assert {name for name, state in states().items() if state == "ready"} == left
+
+
+@pytest.mark.parametrize(
+    ("model", "lang", "ready"),
+    [
+        (None, "en", {"english"}),
+        (None, "tr", {"medium", "base"}),
+        ("multilingual", "en", {"medium", "base"}),
+        ("english", "tr", {"english"}),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::virgule.UntrainedLanguageWarning")
+def test_only_the_model_that_a_text_needs_is_built(model, lang, ready):
+    virgule.Restorer(model).restore("so we ran", lang)
+    assert {name for name, state in states().items() if state == "ready"} == ready
+
+
+def test_an_export_holds_both_models_unless_one_is_named(tmp_path):
+    for name, model in (("both", None), ("one", "multilingual")):
+        export_model(model, None, tmp_path / name, quantized=True)
+    assert ModelConfig.load(tmp_path / "both" / "english").languages == ["en"]
+    assert {path.name for path in (tmp_path / "one").iterdir() if path.is_dir()} == {"small"}
 
 
 @pytest.mark.parametrize("arguments", [["open"], ["--model", "open"]])
@@ -72,6 +125,7 @@ def test_the_list_follows_downloads_and_removals(encoder):
         "small": "downloaded, not built",
         "medium": "ready",
         "base": "ready",
+        "english": "ready",
         "large": "not downloaded",
         "open": "downloaded, not built",
     }

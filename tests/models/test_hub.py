@@ -139,7 +139,7 @@ def test_a_hub_out_of_reach_is_reported_with_no_retries(hub, monkeypatch, listen
         done = run_cli("restore", stdin="hello")
     assert done.returncode == 1
     [message] = done.err.splitlines()[1:]
-    assert "cannot download FacebookAI/xlm-roberta-base" in message
+    assert "cannot download FacebookAI/roberta-base" in message
     assert "--size small" in message
 
 

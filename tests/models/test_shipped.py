@@ -71,7 +71,21 @@ def test_the_card_of_open_credits_each_of_its_sources_and_no_other():
     assert listed == {source["train"].removesuffix(".train.jsonl.gz") for source in sources}
 
 
-@pytest.mark.parametrize("size", SIZES | NAMED_MODELS)
+def test_english_follows_its_recipes_and_has_every_label_of_base():
+    settings, base = settings_of("english"), settings_of("base")
+    assert {key: settings[key] for key in recipe("english")["model"]} == recipe("english")["model"]
+    assert [stage["recipe"] for stage in settings["stages"]] == [
+        "english.toml",
+        "english-talks.toml",
+    ]
+    assert (settings["languages"], settings["apostrophes"]) == (["en"], ["en"])
+    for key in ("labels", "knows_repairs", "depths"):
+        assert settings[key] == base[key]
+    assert settings["turn_weights"].keys() == base["depths"].keys()
+    assert load_lexicon(NAMED_MODELS["english"].folder) == load_lexicon(SIZES["base"].folder)
+
+
+@pytest.mark.parametrize("size", [*SIZES, "open"])
 def test_the_docs_score_every_language_of_every_size(size):
     page = (ROOT / "docs" / "languages.md").read_text(encoding="utf-8")
     column = re.findall(r"`(\w+)`", re.search(r"^\| Marks / case .*", page, re.M)[0]).index(size)

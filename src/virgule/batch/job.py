@@ -10,6 +10,8 @@ from virgule.batch.shards import DataFormat, DataLayout
 from virgule.errors import InputError
 from virgule.evaluation.corpora import plain_suffix
 from virgule.formats.folders import visible_files
+from virgule.languages.table import get_language
+from virgule.models.locate import find_models
 from virgule.models.sizes import DEFAULT_SIZE
 from virgule.pipeline.options import Options
 
@@ -49,6 +51,12 @@ class BatchJob:
     model: str | None = None
     size: str = DEFAULT_SIZE
     device: str = "cpu"
+
+    @property
+    def models(self) -> list[Path]:
+        """The folders of the models that its rows may need."""
+        lang = self.options.lang
+        return find_models(self.model, self.size, lang and get_language(lang).code)
 
     def shards(self, source: str, done: Container[str]) -> Iterator[Shard]:
         path = self.root / source

@@ -11,7 +11,6 @@ from virgule.batch import delimited
 from virgule.batch.job import BatchJob, format_of, source_of
 from virgule.errors import InputError
 from virgule.models.cache import model_digest
-from virgule.models.locate import find_model
 from virgule.pipeline.options import Options
 from virgule.tools.storage import write_atomically
 
@@ -78,7 +77,7 @@ def _settings(job: BatchJob) -> dict[str, Any]:
         "glossary": terms if options.glossary else None,
         "size": job.size,
         "device": job.device,
-        "model": model_digest(find_model(job.model, job.size)),
+        "model": "+".join(map(model_digest, job.models)),
     }
 
 

@@ -9,7 +9,6 @@ from virgule.batch.job import BatchJob, format_of
 from virgule.batch.output import claim_output, gather_bad_rows
 from virgule.batch.worker import ShardReport, Worker
 from virgule.models.cache import built_folder
-from virgule.models.locate import find_head, find_model
 from virgule.tools.progress import progress_bar
 from virgule.tools.threads import usable_cores
 
@@ -54,8 +53,9 @@ def run_job(
     """
     for source in job.sources:
         format_of(source).check(job.root / source, job.layout)
-    find_head(job.model, job.size)
-    built_folder(find_model(job.model, job.size), quantized=job.device == "cpu")
+    # Built now, so that no row stops a long job for want of a download.
+    for folder in job.models:
+        built_folder(folder, quantized=job.device == "cpu")
     total = sum((job.root / source).stat().st_size for source in job.sources) or 1
     summary, finished, logged = Summary(), 0.0, time.monotonic()
     with claim_output(job, accept_new_model) as (job, done), progress_bar("Restoring") as progress:

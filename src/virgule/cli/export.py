@@ -14,7 +14,7 @@ def export(
     model: Model = None,
     size: Annotated[
         SizeName | None,
-        typer.Option(help="Default: all that share the encoder of base."),
+        typer.Option(help="Default: small, medium and base."),
     ] = None,
     float32: Annotated[
         bool, typer.Option("--float32", help="Do not quantize: four times the size, and slower.")

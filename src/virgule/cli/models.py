@@ -9,13 +9,21 @@ import typer
 
 from virgule.cli.shared import Device, Model, complain
 from virgule.errors import InputError
-from virgule.models.sizes import DEFAULT_SIZE, NAMED_MODELS, SIZES, ShippedModel
+from virgule.models.sizes import (
+    DEFAULT_SIZE,
+    ENGLISH,
+    MULTILINGUAL,
+    NAMED_MODELS,
+    SIZES,
+    ShippedModel,
+)
 from virgule.tools.storage import cache_folder
 
 if TYPE_CHECKING:
     from virgule.models.hub import Repository
 
 models = typer.Typer(rich_markup_mode=None)
+_MODEL_NAMES = (MULTILINGUAL, *NAMED_MODELS)
 
 
 @models.callback(invoke_without_command=True)
@@ -26,21 +34,25 @@ def show(context: typer.Context) -> None:
     from virgule.models.cache import cached_builds, is_ready
 
     builds = cached_builds()
-    rows = [("Name", "Encoder", "Download", "State")]
-    for size, model in _shipped().items():
-        encoder = _encoder_of(size)
-        if is_ready(model.folder):
-            state = "ready"
-        else:
-            state = "downloaded, not built" if _is_downloaded(encoder) else "not downloaded"
-        rows.append((size, encoder.name, _amount(model.download_megabytes * 10**6), state))
+    rows = [("Name", "Text", "Encoder", "Download", "State")]
+    shipped = {model.folder: model for model in _shipped().values()}
+    for name in (name for name in _shipped() if name != ENGLISH):
+        folders = _folders_of(name)
+        for folder, text in zip(folders, ("other", "English"), strict=False):
+            encoder = _encoder_of(folder)
+            if is_ready(folder):
+                state = "ready"
+            else:
+                state = "downloaded, not built" if _is_downloaded(encoder) else "not downloaded"
+            amount = _amount(shipped[folder].download_megabytes * 10**6)
+            rows.append((name, text if len(folders) > 1 else "any", encoder.name, amount, state))
     _print_table(rows)
     if builds:
         print(f"\nBuilds in {cache_folder()}:")
         _print_table([("", _amount(build.bytes), _title(build.source)) for build in builds])
     if any(build.source is None for build in builds):
         print("`virgule models remove` deletes the outdated ones.")
-    if stored := sum(encoder.cached_bytes() for encoder in set(map(_encoder_of, _shipped()))):
+    if stored := sum(encoder.cached_bytes() for encoder in set(map(_encoder_of, shipped))):
         print(f"\nEncoders take {_amount(stored)}, and are needed only to build and to train.")
         print("`virgule models remove encoders` deletes them.")
 
@@ -50,7 +62,7 @@ def download(
     sizes: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[SIZE]...", help=f"{', '.join(SIZES | NAMED_MODELS)}. Default: base."
+            metavar="[SIZE]...", help=f"{', '.join((*SIZES, *_MODEL_NAMES))}. Default: base."
         ),
     ] = None,
     model: Model = None,
@@ -59,17 +71,11 @@ def download(
     """Fetch and build sizes now, for later use with no network."""
     from virgule.languages.identifier import identifier
     from virgule.models.cache import built_folder
-    from virgule.models.locate import find_head, find_model
 
-    wanted = {
-        name: (name, DEFAULT_SIZE) if name in NAMED_MODELS and model is None else (model, name)
-        for name in sizes or [DEFAULT_SIZE]
-    }
-    for model_and_size in wanted.values():
-        find_head(*model_and_size)
-    for name, model_and_size in wanted.items():
-        folder = built_folder(find_model(*model_and_size), quantized=device == "cpu", thorough=True)
-        complain(f"{name} is ready in {folder}")
+    wanted = {name: _folders_of(name, model) for name in sizes or [DEFAULT_SIZE]}
+    for name, folders in wanted.items():
+        built = (built_folder(each, quantized=device == "cpu", thorough=True) for each in folders)
+        complain(f"{name} is ready in {' and '.join(map(str, built))}")
     # It too keeps files in the cache, which may later be read-only.
     identifier()
 
@@ -87,16 +93,17 @@ def remove(
     """Delete outdated builds, and whatever else is named."""
     from virgule.models.cache import cached_builds, remove_builds
 
-    named, shipped = set(names or ()), _shipped()
-    if unknown := named - {*shipped, "encoders", "all"}:
-        known = ", ".join(shipped)
-        raise InputError(f"cannot remove {min(unknown)!r}: use {known}, encoders or all")
-    unwanted = {None, *(shipped[name].folder for name in named & shipped.keys())}
-    sharing = [name for name, model in shipped.items() if model.folder in unwanted]
+    named, known = set(names or ()), (*SIZES, *_MODEL_NAMES)
+    if unknown := named - {*known, "encoders", "all"}:
+        raise InputError(f"cannot remove {min(unknown)!r}: use {', '.join(known)}, encoders or all")
+    folders = {name: _folders_of(name) for name in known if name in named or name in SIZES}
+    of_sizes = {folder for name in named & SIZES.keys() for folder in folders[name]}
+    sharing = [size for size in SIZES if of_sizes.intersection(folders[size])]
     if "all" not in named and not named.issuperset(sharing):
         raise InputError(
             f"sizes share a build, so name them all: `virgule models remove {' '.join(sharing)}`"
         )
+    unwanted = {None, *(folder for name in named & folders.keys() for folder in folders[name])}
     builds = [build for build in cached_builds() if "all" in named or build.source in unwanted]
     freed = remove_builds(builds)
     for build in builds:
@@ -105,7 +112,7 @@ def remove(
         for tables in cache_folder().glob("py3langid-*"):
             shutil.rmtree(tables)
     if named & {"encoders", "all"}:
-        for encoder in dict.fromkeys(map(_encoder_of, shipped)):
+        for encoder in dict.fromkeys(_encoder_of(model.folder) for model in _shipped().values()):
             if removed := encoder.remove():
                 complain(f"removed {encoder.name}")
                 freed += removed
@@ -116,11 +123,20 @@ def _shipped() -> dict[str, ShippedModel]:
     return SIZES | NAMED_MODELS
 
 
-def _encoder_of(size: str) -> "Repository":
+def _folders_of(name: str, model: str | None = None) -> list[Path]:
+    """Returns the folders that a size of `model` needs, or that of the shipped model `name`."""
+    from virgule.models.locate import find_models
+
+    if model is None and name in _MODEL_NAMES:
+        return [(SIZES[DEFAULT_SIZE] if name == MULTILINGUAL else NAMED_MODELS[name]).folder]
+    return find_models(model, name)
+
+
+def _encoder_of(folder: Path) -> "Repository":
     from virgule.models.config import ModelConfig
     from virgule.models.hub import Repository
 
-    config = ModelConfig.load(_shipped()[size].folder)
+    config = ModelConfig.load(folder)
     return Repository(config.encoder, config.revision)
 
 

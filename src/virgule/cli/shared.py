@@ -22,7 +22,7 @@ Model = Annotated[
     typer.Option(
         "--model",
         metavar="M",
-        help="A folder, a hub id, or open for the model that learnt from no research-only text.",
+        help="english, multilingual, open, a folder or a hub id. Default: by the text's language.",
     ),
 ]
 Encoding = Annotated[

@@ -20,7 +20,7 @@ def train(
     ],
     start_from: Annotated[
         str | None,
-        typer.Option("--from", metavar="M", help="Go on from a size, a folder or a hub id."),
+        typer.Option("--from", metavar="M", help="Go on from a size, or a model as for --model."),
     ] = None,
     lang: Lang = None,
     encoder: Annotated[

@@ -33,7 +33,6 @@ class Traits:
     """The codes of the languages that it was trained on; none if it claims no language."""
     apostrophes: tuple[str, ...] = ()
     """The codes of the languages in which it can put back a missing apostrophe."""
-    sizes: tuple[str, ...] = ()
     labels: frozenset[str] = frozenset({"mark"})
     """The groups of `LABELS` that it has learnt."""
     final_marks: bool = False

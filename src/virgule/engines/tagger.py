@@ -1,5 +1,6 @@
 """The engine that scores words with a trained model."""
 
+import copy
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ from virgule.engines.engine import Passage, Traits
 from virgule.engines.tokens import FRAME_TOKENS, frame, tokenize
 from virgule.engines.windows import group_by_length, plan_windows
 from virgule.languages.signs import Mark
-from virgule.models.runtime import LoadedModel
+from virgule.models.runtime import LazyModel, LoadedModel
 from virgule.tools.progress import Progress
 from virgule.tools.threads import map_in_order
 
@@ -42,9 +43,14 @@ class _Input:
 class Tagger:
     """An `Engine` that reads each passage in overlapping windows."""
 
-    def __init__(self, model: LoadedModel, threads: int) -> None:
-        self.model, self.threads = model, threads
+    def __init__(self, source: LazyModel, threads: int) -> None:
+        self.source, self.threads = source, threads
         self.map_windows: MapWindows | None = None
+
+    @property
+    def model(self) -> LoadedModel:
+        """The model, which is loaded by the first call."""
+        return self.source.load()
 
     @property
     def traits(self) -> Traits:
@@ -53,13 +59,18 @@ class Tagger:
             "the tagger",
             languages=tuple(config.languages),
             apostrophes=tuple(config.apostrophes),
-            sizes=tuple(config.depths),
             labels=config.learnt_labels,
             decoding=config.decoding,
             biases=config.biases,
             turn_weights=config.turn_weights.get(self.model.size, USUAL_TURN_WEIGHTS),
             lexicon=self.model.lexicon,
         )
+
+    def with_scheduler(self, map_windows: MapWindows) -> "Tagger":
+        """Returns a tagger that shares this one's model, and runs windows through `map_windows`."""
+        twin = copy.copy(self)
+        twin.map_windows = map_windows
+        return twin
 
     def check(self, words: Sequence[TextWord]) -> None:
         """Does nothing, since the tagger accepts any text."""

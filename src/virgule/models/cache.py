@@ -28,7 +28,7 @@ from virgule.models.folder import (
     is_usable,
 )
 from virgule.models.hub import HubUnreachableError
-from virgule.models.sizes import NAMED_MODELS, SIZES
+from virgule.models.sizes import NAMED_MODELS, SIZES, is_default
 from virgule.tools.storage import atomic_folder, cache_folder, remove_partials
 
 # Raise this when the same adapter should give another build, so that old builds are not used.
@@ -61,7 +61,7 @@ def built_folder(source: Path, *, quantized: bool = True, thorough: bool = False
         check_built(source, thorough=thorough)
         if quantized or read_json(source / BUILD_FILE).get("precision") != "int8":
             return source
-        if not _is_a_size(source):
+        if not is_default(source):
             raise InputError(
                 f"{source} is built in int8, which a GPU cannot run: export the model in float32"
             )
@@ -75,14 +75,10 @@ def built_folder(source: Path, *, quantized: bool = True, thorough: bool = False
                 "room, or set VIRGULE_CACHE to another folder"
             ) from None
         except HubUnreachableError as error:
-            if quantized and _is_a_size(source):
+            if quantized and is_default(source):
                 raise ModelError(f"{error}. `--size small` needs no download") from None
             raise
     return target
-
-
-def _is_a_size(source: Path) -> bool:
-    return any(source == model.folder for model in SIZES.values())
 
 
 def is_ready(source: Path) -> bool:

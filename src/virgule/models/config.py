@@ -12,7 +12,7 @@ from virgule.core.decoding import Decoding, Weight
 from virgule.core.labels import LABELS
 from virgule.errors import ModelError
 from virgule.languages.lexicon import ANY_LANGUAGE, Lexicon
-from virgule.models.sizes import DEFAULT_MODEL, SIZES
+from virgule.models.sizes import DEFAULT_MODEL, SIZES, is_default
 from virgule.tools.storage import write_atomically
 
 FORMAT_VERSION = 5
@@ -155,8 +155,8 @@ def read_json(path: Path) -> dict[str, Any]:
 
 
 def model_file(folder: Path, name: str) -> Path:
-    """Returns the path of a model's file. The shipped sizes share the default's lexicon."""
-    is_shared = name == LEXICON_FILE and any(folder == row.folder for row in SIZES.values())
+    """Returns the path of a model's file. The default models share one lexicon."""
+    is_shared = name == LEXICON_FILE and is_default(folder)
     return (DEFAULT_MODEL if is_shared and not (folder / name).exists() else folder) / name
 
 

@@ -16,26 +16,27 @@ from virgule.models.config import (
     read_json,
 )
 from virgule.models.folder import BUILD_FILE, TOKENIZER_FILE
-from virgule.models.locate import ModelName, find_head, find_model, sizes_of
+from virgule.models.locate import ModelName, find_english, find_head, find_model, sizes_of
+from virgule.models.sizes import DEFAULT_SIZE, ENGLISH
 from virgule.tools.storage import atomic_folder
 
 _MODEL_CARD = "README.md"
 
 
 def export_model(name: ModelName, size: str | None, target: Path, *, quantized: bool) -> None:
-    """Exports the folder that holds `size`; with None, every size on the default's encoder."""
+    """Exports the models that `size` needs; with None, also the other sizes on their encoder."""
     if size is not None:
         find_head(name, size)
-        export(find_model(name, size), target, quantized=quantized)
-        return
-    source = find_model(name)
+    source = find_model(name, size or DEFAULT_SIZE)
     encoder = ModelConfig.load(source).encoder
-    folders = {each: find_model(name, each) for each in sizes_of(name)}
+    folders = {} if size else {each: find_model(name, each) for each in sizes_of(name)}
     others = {
         each: folder
         for each, folder in folders.items()
         if folder != source and ModelConfig.load(folder).encoder == encoder
     }
+    if english := find_english(name, size or DEFAULT_SIZE):
+        others[ENGLISH] = english
     export(source, target, quantized=quantized, others=others)
 
 

@@ -9,7 +9,14 @@ from virgule.errors import InputError, ModelError
 from virgule.models.config import ADAPTER_FILE, CONFIG_FILE, ModelConfig
 from virgule.models.folder import is_usable
 from virgule.models.hub import Repository
-from virgule.models.sizes import DEFAULT_SIZE, NAMED_MODELS, SIZES, shipped_model
+from virgule.models.sizes import (
+    DEFAULT_SIZE,
+    ENGLISH,
+    MULTILINGUAL,
+    NAMED_MODELS,
+    SIZES,
+    shipped_model,
+)
 
 ModelName = str | os.PathLike[str] | None
 
@@ -19,8 +26,9 @@ _MODEL_FILES = ["*.json", "*.onnx", "*.npy", "*.npz", f"*{ADAPTER_FILE}"]
 
 
 def is_shipped(name: ModelName) -> bool:
-    """Returns whether `name` stands for the package's own models."""
-    return name is None or (name == "default" and not Path("default", CONFIG_FILE).exists())
+    """Returns whether `name` stands for the package's own sizes."""
+    is_own = name in ("default", MULTILINGUAL) and not Path(str(name), CONFIG_FILE).exists()
+    return name is None or is_own
 
 
 def sizes_of(name: ModelName) -> list[str]:
@@ -54,6 +62,33 @@ def find_model(name: ModelName, size: str = DEFAULT_SIZE) -> Path:
     place = folder_or_repository(name, CONFIG_FILE)
     folder = place if isinstance(place, Path) else _from_hub(place)
     return folder / size if _has_folder_for(folder, size) else folder
+
+
+def find_english(name: ModelName, size: str = DEFAULT_SIZE) -> Path | None:
+    """Returns the folder of the model that takes over English text at that size, if there is one.
+
+    The default models have one, and so has a folder that they were exported to.
+    """
+    if is_shipped(name):
+        folder = None if name == MULTILINGUAL else NAMED_MODELS[ENGLISH].folder
+    else:
+        folder = find_model(name) / ENGLISH
+    if folder is None or not (folder / CONFIG_FILE).is_file():
+        return None
+    return folder if size in ModelConfig.load(folder).depths else None
+
+
+def find_models(name: ModelName, size: str = DEFAULT_SIZE, code: str | None = None) -> list[Path]:
+    """Returns the folders of the models that text in the language `code`, or in any, may need.
+
+    Raises:
+        InputError: The model has no such size.
+    """
+    find_head(name, size)
+    general, english = find_model(name, size), find_english(name, size)
+    if english is None or code not in (None, "en"):
+        return [general]
+    return [english] if code else [general, english]
 
 
 def folder_or_repository(name: str | os.PathLike[str], config_file: str) -> Path | Repository:
@@ -102,5 +137,5 @@ def _from_hub(repository: Repository) -> Path:
 
 
 def _is_complete(folder: Path) -> bool:
-    inner = [folder / size for size in SIZES if (folder / size).is_dir()]
+    inner = [folder / name for name in (*SIZES, ENGLISH) if (folder / name).is_dir()]
     return all(map(is_usable, [folder, *inner]))

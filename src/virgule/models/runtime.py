@@ -1,9 +1,10 @@
 """A built model, loaded and ready to score windows."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +32,7 @@ from virgule.models.scores import ScoreReader
 onnxruntime.disable_telemetry_events()
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _tokenizer(path: Path, _changed: int) -> TextEncoder:
     """Loads a tokenizer, and caches it so that the sizes of one folder share it."""
     return PieceTokenizer(path) if path.name == PIECES_FILE else library_tokenizer(path)
@@ -100,25 +101,40 @@ class LoadedModel:
         return scores
 
 
-def load_model(name: ModelName, size: str, device: str = "cpu") -> LoadedModel:
-    """Finds a model, builds it if the cache has no build, and loads it.
+class LazyModel:
+    """A model that is found now, and built and loaded when it is first needed.
 
     Args:
-        name: A folder or a hub id; None for the shipped models.
+        name: A folder or a hub id; None for the shipped multilingual models.
         size: One of the model's sizes.
         device: `cpu` or `cuda`.
 
     Raises:
         InputError: The size or the device is unknown.
-        ModelError: The model cannot be found, built or read.
+        ModelError: The model cannot be found.
     """
-    provider_for(device)
-    head, source = find_head(name, size), find_model(name, size)
-    # ONNX Runtime has our int8 products for CPUs alone.
-    quantized = device == "cpu"
-    folder = built_folder(source, quantized=quantized)
-    try:
-        return LoadedModel(folder, head, device)
-    except ModelError:
-        # A failing disk damages a file without changing its time.
-        return LoadedModel(built_folder(source, quantized=quantized, thorough=True), head, device)
+
+    def __init__(self, name: ModelName, size: str, device: str = "cpu") -> None:
+        provider_for(device)
+        self._head, self._source = find_head(name, size), find_model(name, size).absolute()
+        self.config = ModelConfig.load(self._source)
+        self._device, self._lock = device, threading.Lock()
+        self._model: LoadedModel | None = None
+
+    def load(self) -> LoadedModel:
+        """Returns the loaded model. Raises `ModelError` if it cannot be built or read."""
+        # A process that is forked later must not find the lock held.
+        if self._model is None:
+            with self._lock:
+                self._model = self._model or self._load()
+        return self._model
+
+    def _load(self) -> LoadedModel:
+        # ONNX Runtime has our int8 products for CPUs alone.
+        built = partial(built_folder, self._source, quantized=self._device == "cpu")
+        folder = built()
+        try:
+            return LoadedModel(folder, self._head, self._device)
+        except ModelError:
+            # A failing disk damages a file without changing its time.
+            return LoadedModel(built(thorough=True), self._head, self._device)

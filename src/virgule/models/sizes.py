@@ -29,14 +29,25 @@ SIZES: dict[str, ShippedModel] = {
     "base": ShippedModel(_HERE / "default", 1125),
     "large": ShippedModel(_HERE / "large", 2254),
 }
-"""From the fastest to the most accurate. These are also the names that any model's heads have."""
+"""The multilingual models, from the fastest. These are also the names of any model's heads."""
 if TYPE_CHECKING:
     SizeName = str
 else:
     SizeName = Literal[tuple(SIZES)]
-NAMED_MODELS: dict[str, ShippedModel] = {"open": ShippedModel(_HERE / "open", 1125)}
+ENGLISH: Final = "english"
+MULTILINGUAL: Final = "multilingual"
+"""The name for the models of `SIZES` alone, with no other model for English text."""
+NAMED_MODELS: dict[str, ShippedModel] = {
+    ENGLISH: ShippedModel(_HERE / ENGLISH, 502),
+    "open": ShippedModel(_HERE / "open", 1125),
+}
 """Models in the package that are asked for as a model, and have sizes of their own."""
 DEFAULT_MODEL = SIZES[DEFAULT_SIZE].folder
+
+
+def is_default(folder: Path) -> bool:
+    """Returns whether `folder` holds one of the models that are used when none is named."""
+    return any(folder == model.folder for model in (*SIZES.values(), NAMED_MODELS[ENGLISH]))
 
 
 def shipped_model(size: str) -> ShippedModel:

@@ -1,17 +1,20 @@
 """Takes whole documents through clean-up and the pipeline."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from virgule.core.document import Document
 from virgule.core.draft import Draft
 from virgule.core.rewrites import RewrittenDocument
+from virgule.engines.engine import Engine
 from virgule.errors import InputError
 from virgule.languages.detect import main_language
 from virgule.pipeline.asides import ReadingOrder
 from virgule.pipeline.cleaning import clean_documents, context_of, split_again
 from virgule.pipeline.continuation import continuing, language_before
 from virgule.pipeline.decide import Pipeline, edits_of
+from virgule.pipeline.options import Options
 from virgule.pipeline.plan import Plan
 from virgule.pipeline.split import SplitDocument, split_document
 from virgule.pipeline.turns import weigh_last_stops
@@ -20,22 +23,40 @@ from virgule.tools.progress import Progress, part_of
 
 def plan_documents(
     documents: Sequence[Document],
-    pipeline: Pipeline,
+    engine_for: Callable[[Collection[str]], Engine],
+    options: Options,
+    density: float,
     progress: Progress,
     needs_confidence: bool = True,
 ) -> list[Plan]:
     """Cleans up and restores each document independently, and returns their plans.
 
     Args:
+        engine_for: Chooses a document's engine by the codes of its languages.
         needs_confidence: Weigh the stop at each document's end, which takes one more window.
     """
+    if hint := language_before(options.before):
+        documents = [replace(each, language_hint=each.language_hint or hint) for each in documents]
+    groups: dict[Engine, dict[int, SplitDocument]] = defaultdict(dict)
+    for index, document in enumerate(documents):
+        split = split_document(document, options.lang, progress)
+        groups[engine_for(split.codes)][index] = split
+    plans: dict[int, Plan] = {}
+    for engine, group in groups.items():
+        part = part_of(progress, len(plans) / len(documents), len(group) / len(documents))
+        pipeline = Pipeline(engine, options, density)
+        found = _plan_together(list(group.values()), pipeline, part, needs_confidence)
+        plans.update(zip(group, found, strict=True))
+    return [plans[index] for index in range(len(documents))]
+
+
+def _plan_together(
+    splits: list[SplitDocument], pipeline: Pipeline, progress: Progress, needs_confidence: bool
+) -> list[Plan]:
     before = pipeline.options.before
     if before and not pipeline.traits.streams:
         raise InputError(f"{pipeline.traits.name} weighs a whole text, so it cannot continue one")
-    if hint := language_before(before):
-        documents = [replace(each, language_hint=each.language_hint or hint) for each in documents]
-    splits = [split_document(each, pipeline.options.lang, progress) for each in documents]
-    rewritten_documents = [RewrittenDocument(document) for document in documents]
+    rewritten_documents = [RewrittenDocument(split.document) for split in splits]
     if pipeline.cleaner:
         cleaned = clean_documents(splits, pipeline, part_of(progress, 0, 0.5))
         rewritten_documents = [each.rewritten for each in cleaned]

@@ -21,6 +21,11 @@ class SplitDocument:
     stretches: list[Stretch]
     words: list[TextWord]
 
+    @property
+    def codes(self) -> set[str]:
+        """The codes of its languages."""
+        return {stretch.language.code for stretch in self.stretches}
+
 
 def split_document(
     document: Document,

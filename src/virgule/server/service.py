@@ -12,7 +12,7 @@ from typing import TypeVar
 from virgule.errors import InputError, ModelError, VirguleError
 from virgule.models.locate import is_shipped
 from virgule.models.sizes import SIZES
-from virgule.restorer import Restorer, with_scheduler
+from virgule.restorer import Restorer, load_models, with_scheduler
 from virgule.server.monitoring import Metrics
 from virgule.server.settings import Settings
 from virgule.server.workers import StoppedError, Workers, WorkShare
@@ -111,13 +111,15 @@ class Service:
 
     def _load(self, size: str) -> Restorer:
         settings = self.settings
-        return Restorer(
+        restorer = Restorer(
             settings.model,
             size,
             threads=settings.threads,
             density=settings.density,
             device=settings.device,
         )
+        load_models(restorer)
+        return restorer
 
     async def run(self, work: Callable[[], Outcome], job: WorkShare) -> Outcome:
         """Runs `work` off the event loop. Cancelling the call cancels `job`."""
