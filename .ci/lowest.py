@@ -11,6 +11,8 @@ import pyarrow
 import pyarrow.parquet
 
 VIRGULE = [sys.executable, "-m", "virgule"]
+# A second build would try no further dependency.
+ONE_MODEL = ["--model", "multilingual"]
 RUSSIAN = "мы купили новый дом в деревне и теперь каждое лето живём там всей семьёй"
 
 
@@ -28,10 +30,12 @@ with tempfile.TemporaryDirectory() as name:
     numbers = "wir haben fünfundzwanzig bücher gekauft\n\n我们买了二十五本书"
     assert run("restore", "--clean", "numbers", text=numbers).count("25") == 2
     pyarrow.parquet.write_table(pyarrow.table({"text": ["thank you"]}), folder / "rows.parquet")
-    run("batch", folder / "rows.parquet", folder / "out")
+    run("batch", folder / "rows.parquet", folder / "out", *ONE_MODEL)
     assert pyarrow.parquet.read_table(folder / "out").to_pydict() == {"text": ["Thank you."]}
 
-with subprocess.Popen([*VIRGULE, "serve", "--port", "0"], stderr=subprocess.PIPE) as server:
+with subprocess.Popen(
+    [*VIRGULE, "serve", "--port", "0", *ONE_MODEL], stderr=subprocess.PIPE
+) as server:
     try:
         url, fetch = server.stderr.readline().decode().split()[-1], build_opener(ProxyHandler({}))
         request = Request(

@@ -11,8 +11,9 @@ import virgule
 from virgule.models.config import ModelConfig
 from virgule.models.encoder import encoder_file
 from virgule.models.pieces import library_tokenizer
-from virgule.models.sizes import DEFAULT_MODEL, DEFAULT_SIZE, SIZES
+from virgule.models.sizes import DEFAULT_MODEL, DEFAULT_SIZE, MULTILINGUAL, SIZES
 
+_NAMES = [*SIZES, MULTILINGUAL]
 _ROUNDS = 3
 _STARTS = 5
 _SAMPLE_WORDS = 3000
@@ -48,7 +49,7 @@ def word_rates(words: list[str], sizes: list[str]) -> dict[str, float]:
     """Words a second for the baseline and for each size."""
     engines = {"baseline": (baseline(), words[: 4 * _BASELINE_WINDOW])}
     for size in sizes:
-        restore = virgule.Restorer(size=size).restore
+        restore = (virgule.Restorer(size=size) if size in SIZES else virgule.Restorer(size)).restore
         engines[size] = (lambda some, run=restore: run(" ".join(some)), words)
     for run, sample in engines.values():
         run(sample[:_BASELINE_WINDOW])
@@ -62,7 +63,8 @@ def word_rates(words: list[str], sizes: list[str]) -> dict[str, float]:
 
 def start_cost(words: list[str], size: str) -> tuple[float, float]:
     """The median seconds and peak megabytes of `virgule restore` on ten of the words."""
-    costs = [restore_cost(words[:10], "--size", size) for _ in range(_STARTS)]
+    option = "--size" if size in SIZES else "--model"
+    costs = [restore_cost(words[:10], option, size) for _ in range(_STARTS)]
     seconds, peaks = zip(*costs, strict=True)
     return median(seconds), median(peaks)
 
@@ -88,11 +90,11 @@ def compare_sizes(words: list[str], sizes: list[str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reference", type=Path, help="English text, as for `virgule evaluate`")
-    parser.add_argument("--sizes", nargs="+", choices=list(SIZES))
+    parser.add_argument("--sizes", nargs="+", choices=_NAMES)
     options = parser.parse_args()
     words = bare_words(options.reference, _SAMPLE_WORDS)
     print(f"{hardware()}\n")
-    compare_sizes(words, options.sizes or list(SIZES))
+    compare_sizes(words, options.sizes or _NAMES)
 
 
 if __name__ == "__main__":

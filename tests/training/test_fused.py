@@ -127,6 +127,7 @@ def test_a_whole_step_has_the_gradients_of_float32(recipe_for, tmp_path_factory)
     assert max(error(gradients[0][name], gradients[1][name]) for name in names) < 0.2
 
 
+@pytest.mark.slow
 def test_a_model_learns_and_teaches_another(recipe_for, trained, tmp_path):
     assert virgule.Restorer(trained).restore(BARE, "en") == WRITTEN
     train(recipe_for(tokens=80_000, teacher=str(trained), distillation=1.0), tmp_path, print)

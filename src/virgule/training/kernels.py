@@ -88,7 +88,7 @@ class PackedMatrix:
 def _by_lane(matrix: Tensor) -> Tensor:
     """Groups a matrix by span, column and lane, as AVX2 sums its products in 16 bits."""
     padded = torch.nn.functional.pad(matrix, (0, 0, 0, -len(matrix) % _SPAN))
-    return padded.unflatten(0, (-1, _SPAN // 4, 2, 2)).permute(0, 4, 2, 1, 3).flatten(3)
+    return padded.reshape(-1, _SPAN // 4, 2, 2, matrix.shape[1]).permute(0, 4, 2, 1, 3).flatten(3)
 
 
 def summed_products(narrow: Tensor, wide: Tensor) -> tuple[Tensor, Tensor]:
