@@ -168,7 +168,7 @@ def test_an_export_holds_every_size_of_its_encoder(cache, tiny_encoder, tmp_path
         replace(ModelConfig.load(folder), depths={head: layers}).save(folder)
         monkeypatch.setitem(SIZES, size, ShippedModel(folder, 1))
     monkeypatch.delitem(SIZES, "medium")
-    monkeypatch.setitem(NAMED_MODELS, "english", ShippedModel(tmp_path / "none", 1))
+    monkeypatch.setitem(NAMED_MODELS, "english", SIZES["small"])
     export_model(None, None, tmp_path / "out", quantized=True)
     for size in ("small", "base"):
         expected = virgule.Restorer(size=size).analyze("we left early")
