@@ -96,7 +96,7 @@ def remove(
     named, known = set(names or ()), (*SIZES, *_MODEL_NAMES)
     if unknown := named - {*known, "encoders", "all"}:
         raise InputError(f"cannot remove {min(unknown)!r}: use {', '.join(known)}, encoders or all")
-    folders = {name: _folders_of(name) for name in known if name in named or name in SIZES}
+    folders = {name: _folders_of(name) for name in known}
     of_sizes = {folder for name in named & SIZES.keys() for folder in folders[name]}
     sharing = [size for size in SIZES if of_sizes.intersection(folders[size])]
     if "all" not in named and not named.issuperset(sharing):

@@ -22,7 +22,8 @@ Model = Annotated[
     typer.Option(
         "--model",
         metavar="M",
-        help="english, multilingual, open, a folder or a hub id. Default: by the text's language.",
+        help="english, multilingual, a folder, a hub id, or open for the model that learnt from no "
+        "research-only text. Default: by the text's language.",
     ),
 ]
 Encoding = Annotated[
