@@ -51,6 +51,20 @@ def test_no_rewrite_crosses_a_likely_mark(scripted):
     assert restorer.analyze(text, "en", clean=True, glossary=terms).rewrites == ()
 
 
+@pytest.mark.parametrize(
+    ("text", "before_comma", "expected"),
+    [
+        ("in two thousand twenty we left", "thousand", "In two thousand, twenty we left."),
+        ("in two thousand fifteen we left", "thousand", "In two thousand, fifteen we left."),
+        ("in nineteen ninety five we left", "ninety", "In nineteen ninety, five we left."),
+        ("in nineteen ninety forty men left", "ninety", "In 1990, 40 men left."),
+    ],
+)
+def test_a_likely_mark_does_not_make_two_values_of_a_year(scripted, text, before_comma, expected):
+    restorer = scripted(**dict.fromkeys([before_comma, "1990"], Mark.COMMA))
+    assert restorer.restore(text, "en", clean=["numbers"]) == expected
+
+
 def test_a_recognizers_own_token_leaves_its_file(restored):
     words = [["%HESITATION", 0, 1], ["so", 1, 2], ["%HESITATION", 2, 3], ["go", 3, 4]]
     best = {"transcript": "%HESITATION so %HESITATION go ", "timestamps": words}

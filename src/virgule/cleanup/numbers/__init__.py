@@ -132,7 +132,7 @@ def _may_be_one(left: Numeral, right: Numeral) -> bool:
     """Returns whether two numerals in a row may be parts of one number, price or guess."""
     if left.kind == Kind.DATE:
         # The `first` of `twenty twenty first quarter` is no part of the year.
-        return _has_room(left, right) and right.value < 10 and right.kind != Kind.DATE
+        return _has_room(left, right) and right.value < 100 and right.kind != Kind.DATE
     if left.kind == Kind.MONEY:
         return right.kind == Kind.COUNT and right.value < 100
     if left.kind == Kind.MEASURE:
