@@ -166,6 +166,19 @@ def test_numbers_and_addresses_come_as_they_are_spoken():
     assert not any(re.search(r"[,.] dot|dot[,.]|[{}]", each) for each in spoken)
 
 
+def test_years_come_in_each_spoken_form_with_no_mark_inside():
+    text, english = "It opened in 1987, with 1987.5 seats.", get_language("en")
+    spoken = [as_spoken(text, english, Random(seed)) for seed in range(200)]
+    years = {re.fullmatch(r"It opened in ([a-z -]+), with 1987\.5 seats\.", s)[1] for s in spoken}
+    recent = {
+        "twenty twenty",
+        "twenty twenty-one",
+        "two thousand twenty",
+        "two thousand and twenty",
+    }
+    assert years >= {"nineteen eighty-seven", *recent}
+
+
 def test_a_short_text_holds_out_more_of_itself_and_a_long_one_a_twentieth(tmp_path):
     def held_share(sentences):
         (tmp_path / "a.txt").write_text("We stood there, and then we left.\n" * sentences)

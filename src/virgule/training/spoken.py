@@ -15,7 +15,10 @@ _SENTENCE_BREAK = regex.compile(r"(?<=[a-z]{3}[.?]) (?=[A-Z])")
 _PLAIN_WORD = regex.compile(r"(?<= )[a-z]{4,9}(?= )")
 _SPELLED = regex.compile(r"\b(?:[A-Z]{2,4}\b|(?:[A-Z]\.){2,3}(?= \p{Ll})|[ap]\.m\.(?= \p{Ll}))")
 _NAME = regex.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,9}\b")
+_A_YEAR = regex.compile(r"(?<=\s)(?:(?:19|20)[0-9]{2}|(?:last|this|next) year)(?=\s|[,.?!]\s)")
 _YEARS = range(1500, 2100)
+# Older text lacks these. `twenty twenty` looks like a repeat, so it is drawn most.
+_RECENT_YEARS = (*range(2010, 2036), *[2020] * 10, *range(2021, 2027))
 _DIGITS = "oh one two three four five six seven eight nine zero".split()  # noqa: SIM905
 _DOMAINS = ("com", "com", "org", "net", "io", "edu", "gov", "co dot uk")
 _UNITS = "ms kg mg ml km cm mm mph ppm rpm kHz GHz GB MB kW".split()  # noqa: SIM905
@@ -47,6 +50,8 @@ _TEMPLATES = (
     "We start at {hour}.",
     "Can you be there by {hour}, or is that too early?",
     "That was in {quarter}, before the change.",
+    "The first half of {year} was slower than {year}.",
+    "What do you expect for fiscal {year}?",
     "She is our {title}.",
     "With me today is the {title}, who will take your questions.",
     "He joined as {title} last spring.",
@@ -55,6 +60,8 @@ _TEMPLATES = (
 
 def as_spoken(text: str, language: Language, random: Random) -> str:
     """Spells out numbers and acronyms. In English it may also add a dictated value or a title."""
+    if language.code == "en" and random.random() < 0.7:
+        text = _A_YEAR.sub(lambda _: _recent_year(random), text)
     if language.spaced and language.code in CONVERTER_CLASSES:
         text = _NUMBER.sub(lambda match: _in_words(int(match[0]), language), text)
     if language.script == "Latin" and random.random() < 0.5:
@@ -81,6 +88,12 @@ def _in_words(number: int, language: Language) -> str:
         return str(number)
 
 
+def _recent_year(random: Random) -> str:
+    """Returns a year in one of the ways that English speakers say it."""
+    opening = random.choices(("twenty", "two thousand", "two thousand and"), (6, 2, 1))[0]
+    return f"{opening} {num2words(random.choice(_RECENT_YEARS) % 100)}"
+
+
 def _acronym(random: Random) -> str:
     letters = [c for c in ascii_uppercase if c not in "AEIOUY" or random.random() < 0.3]
     return "".join(random.choices(letters, k=random.choice((2, 3, 3, 3, 4))))
@@ -96,6 +109,7 @@ def _dictation(words: list[str], random: Random) -> str:
         "title": lambda: title.title() if random.random() < 0.8 else title,
         "hour": lambda: f"{random.choice(_DIGITS[1:-1])} {random.choice('ap')} m",
         "quarter": lambda: f"Q {random.choice(_DIGITS[1:5])}",
+        "year": lambda: _recent_year(random),
         "digits": lambda: " ".join(random.choices(_DIGITS, k=random.randint(3, 11))),
         "email": lambda: f"{name(random.choice((' dot ', ' underscore ')))} at {host}",
         "site": lambda: random.choice((host, f"www dot {host}", f"{host} slash {name(' ')}")),
