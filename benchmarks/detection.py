@@ -56,6 +56,7 @@ def single_language_row(sampler: Sampler, length: int, samples: int) -> list[str
         mean(right["tr"]),
         mean(not all(s.sure for s in stretches) for _, stretches in found),
         mean(any(s.sure and not is_in(s, code) for s in stretches) for code, stretches in found),
+        mean(all(is_in(s, "en") for s in stretches) for code, stretches in found if code != "en"),
         mean(
             any(s.language.dotted_i for s in stretches)
             for code, stretches in found
@@ -87,8 +88,8 @@ def main() -> None:
     options = parser.parse_args()
     sampler = Sampler(options.corpus, options.split)
     right = (f"Right, mean of {len(sampler.sources)} languages", "English", "Turkish")
-    wrong = ("Called unsure", "Wrong and sure", "Turkish letter rules on another language")
-    print_row("Words", *right, *wrong, heading=True)
+    wrong = ("Called unsure", "Wrong and sure", "Another language read as English")
+    print_row("Words", *right, *wrong, "Turkish letter rules on another language", heading=True)
     for length in (1, 2, 3, 6, 12):
         print_row(*single_language_row(sampler, length, options.samples))
     print_row(*single_language_row(sampler, 500, max(options.samples // 10, 1)))

@@ -10,7 +10,9 @@ from collections.abc import Callable
 from itertools import cycle, islice
 from pathlib import Path
 
+import virgule
 from virgule.evaluation.references import read_references
+from virgule.models.sizes import SIZES
 from virgule.tools.threads import usable_cores
 
 VIRGULE = [sys.executable, "-m", "virgule"]
@@ -21,6 +23,11 @@ def hardware() -> str:
     lines = info.read_text().splitlines() if info.exists() else []
     names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
     return f"{next(names, platform.machine())}, {usable_cores()} cores"
+
+
+def named_restorer(name: str, model: str | None = None) -> virgule.Restorer:
+    """Loads the size `name` of `model`, or else the shipped model of that name."""
+    return virgule.Restorer(model, name) if name in SIZES else virgule.Restorer(name)
 
 
 def bare_words(reference: Path, count: int) -> list[str]:

@@ -13,7 +13,7 @@ from typing import TypeVar
 
 import finishing
 import paragraphs
-from measure import hardware, print_row
+from measure import hardware, named_restorer, print_row
 from samples import (
     NEWS,
     TALKS,
@@ -33,7 +33,6 @@ from virgule.evaluation.references import Reference
 from virgule.evaluation.scoring import Tally
 from virgule.languages.table import get_language
 from virgule.models.locate import sizes_of
-from virgule.models.sizes import SIZES
 from virgule.tools.threads import map_in_order, usable_cores
 
 _FIRST_FOUR = ("ar", "en", "tr", "zh")
@@ -194,10 +193,7 @@ def main() -> None:
     options = parser.parse_args()
     options.sizes = options.sizes or sizes_of(options.model) + ["open"] * (not options.model)
     warnings.simplefilter("ignore", virgule.UntrainedLanguageWarning)
-    restorers = [
-        virgule.Restorer(options.model, name) if name in SIZES else virgule.Restorer(name)
-        for name in options.sizes
-    ]
+    restorers = [named_restorer(name, options.model) for name in options.sizes]
     words = options.words if options.split == "dev" else None
     report = Report(Split(options.corpus, options.split), restorers, words, options.lang)
     print(f"{hardware()}; the {options.split} split")

@@ -5,9 +5,17 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-from measure import bare_words, hardware, print_row, restore_cost, rows_of, run_command, seconds_of
+from measure import (
+    bare_words,
+    hardware,
+    named_restorer,
+    print_row,
+    restore_cost,
+    rows_of,
+    run_command,
+    seconds_of,
+)
 
-import virgule
 from virgule.models.config import ModelConfig
 from virgule.models.encoder import encoder_file
 from virgule.models.pieces import library_tokenizer
@@ -49,7 +57,7 @@ def word_rates(words: list[str], sizes: list[str]) -> dict[str, float]:
     """Words a second for the baseline and for each size."""
     engines = {"baseline": (baseline(), words[: 4 * _BASELINE_WINDOW])}
     for size in sizes:
-        restore = (virgule.Restorer(size=size) if size in SIZES else virgule.Restorer(size)).restore
+        restore = named_restorer(size).restore
         engines[size] = (lambda some, run=restore: run(" ".join(some)), words)
     for run, sample in engines.values():
         run(sample[:_BASELINE_WINDOW])
