@@ -1,5 +1,7 @@
 import compileall
 import copy
+import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,6 +10,7 @@ from hypothesis import HealthCheck, settings
 from support import Script
 
 import virgule
+from virgule.models.config import ModelConfig
 from virgule.models.export import export
 
 settings.register_profile(
@@ -54,6 +57,16 @@ def tiny_adapter(tmp_path_factory, tiny_encoder):
 def tiny_model(tmp_path_factory, tiny_adapter, own_cache):
     folder = tmp_path_factory.mktemp("exported")
     export(tiny_adapter, folder)
+    return folder
+
+
+@pytest.fixture
+def pair(tiny_model, tmp_path):
+    """A folder as `export` writes it. Its English model sets far more marks than the other."""
+    folder = shutil.copytree(tiny_model, tmp_path / "pair")
+    english = shutil.copytree(tiny_model, folder / "english")
+    own = {"languages": ["en"], "depths": {"medium": 1, "base": 2}, "biases": {"en": [1e3] * 3}}
+    replace(ModelConfig.load(english), **own).save(english)
     return folder
 
 

@@ -55,11 +55,12 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.rglob("*.jsonl")}
 
 
-def test_two_workers_with_one_killed_write_what_one_process_does(isolated, tmp_path, tiny_model):
+def test_two_workers_with_one_killed_write_what_one_process_does(isolated, tmp_path, pair):
     source, on_ray = tmp_path / "rows.jsonl", tmp_path / "ray"
-    rows = ({"id": n, "text": f"we left at {n} " * 9 if n % 500 else None} for n in range(3000))
+    texts = ("we left the house at {} ", "yarın sabah {} kişi geliyor ")
+    rows = ({"id": n, "text": texts[n % 2].format(n) * 7 if n % 500 else None} for n in range(3000))
     source.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    options = "--model", tiny_model, "--shard-rows", "50"
+    options = "--model", pair, "--shard-rows", "50"
     command = [*isolated, *VIRGULE, "batch", source, on_ray, "--ray", "--workers", "2", *options]
     with subprocess.Popen(command) as process:
         try:

@@ -2,7 +2,6 @@
 
 import json
 import pickle
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -12,22 +11,13 @@ import virgule
 from virgule.models.config import ModelConfig
 from virgule.models.export import export_model
 from virgule.models.runtime import LoadedModel
-from virgule.restorer import load_models
+from virgule.server.service import Service
+from virgule.server.settings import Settings
 
 pytestmark = pytest.mark.filterwarnings("ignore::virgule.UntrainedLanguageWarning")
 
 ENGLISH = "the train was late again so we walked all the way home and then we had some tea"
 TURKISH = "toplantı yarın sabah başlıyor sen de gelecek misin bugün hava çok güzel değil mi"
-
-
-@pytest.fixture
-def pair(tiny_model, tmp_path):
-    """A folder as `export` writes it. Its English model sets far more marks than the other."""
-    folder = shutil.copytree(tiny_model, tmp_path / "pair")
-    english = shutil.copytree(tiny_model, folder / "english")
-    own = {"languages": ["en"], "depths": {"medium": 1, "base": 2}, "biases": {"en": [1e3] * 3}}
-    replace(ModelConfig.load(english), **own).save(english)
-    return folder
 
 
 @pytest.fixture
@@ -101,8 +91,8 @@ def test_the_pair_survives_pickling_and_export(pair, tmp_path):
     assert virgule.Restorer(tmp_path / "again").restore(ENGLISH) == expected
 
 
-def test_both_models_can_be_loaded_in_advance(pair, used):
-    load_models(virgule.Restorer(pair))
+def test_the_server_loads_both_models_at_its_start(pair, used):
+    Service(Settings(model=str(pair)))
     assert used == {"loaded": ["general", "english"], "run": set()}
 
 
