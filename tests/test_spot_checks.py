@@ -104,5 +104,5 @@ def test_a_stream_ends_about_as_many_sentences_as_the_text_has():
     )
     stream = default_restorer().stream("en")
     streamed = "".join(map(stream.feed, text.split())) + stream.flush()
-    # It has nine, or eight with a comma before `then`. One may be missed, or one added.
-    assert 7 <= streamed.count(".") <= 10, streamed
+    # It has nine. One may be missed, or one added.
+    assert 8 <= streamed.count(".") <= 10, streamed

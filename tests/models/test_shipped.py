@@ -77,6 +77,7 @@ def test_english_follows_its_recipes_and_has_every_label_of_base():
     assert [stage["recipe"] for stage in settings["stages"]] == [
         "english.toml",
         "english-talks.toml",
+        "english-final.toml",
     ]
     assert (settings["languages"], settings["apostrophes"]) == (["en"], ["en"])
     for key in ("labels", "knows_repairs", "depths"):
