@@ -12,9 +12,9 @@ from tokenizers import Tokenizer
 from virgule.core.labels import LABELS
 from virgule.errors import InputError, ModelError
 from virgule.languages.table import LANGUAGES
+from virgule.models.bert import Bert
 from virgule.models.config import ModelConfig, SpecialTokens
 from virgule.models.folder import COMPRESSED_EMBEDDINGS_FILE, TOKENIZER_FILE
-from virgule.models.graph import can_write
 from virgule.training import scratch
 from virgule.training.compression import use_compressed
 from virgule.training.corpus import Corpus, trained_languages
@@ -115,7 +115,7 @@ def _encoder_of(folder: Path, config: ModelConfig, attention: str | None) -> _En
 
 
 def _drop_unread_layers(network: Any, config: ModelConfig) -> None:
-    if can_write(network.config.to_dict()):
+    if Bert.supports(network.config.to_dict()):
         network.encoder.layer = network.encoder.layer[: max(config.depths.values())]
 
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from virgule.errors import InputError
-from virgule.models.graph import can_write
+from virgule.models.bert import Bert
 from virgule.training.integers import gradient_range
 from virgule.training.kernels import LANES, PANEL, PackedMatrix, call, summed_products
 from virgule.training.lowrank import LowRankLinear
@@ -38,7 +38,7 @@ class FusedEncoder:
     def __init__(self, encoder: Any, ranges: Mapping[str, Tensor]) -> None:
         layers = {n: m for n, m in encoder.named_modules() if isinstance(m, LowRankLinear)}
         config = encoder.config
-        if not (layers and can_write(config.to_dict())):
+        if not (layers and Bert.supports(config.to_dict())):
             raise InputError("run.precision fused needs a BERT-shaped encoder and a rank above 0")
         self._encoder, self._head_size = encoder, config.hidden_size // config.num_attention_heads
         if self._head_size % LANES or any(

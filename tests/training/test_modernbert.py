@@ -1,0 +1,83 @@
+"""ModernBERT encoders, whose graphs are compared with transformers' own layers."""
+
+import json
+
+import pytest
+import tiny
+import torch
+import transformers
+from runs import BARE, WRITTEN, assert_onnx_matches_pytorch, tiny_recipe
+from safetensors.numpy import load_file
+from support import assert_windows_do_not_touch
+
+import virgule
+from virgule.models.export import export
+from virgule.training.trainer import train
+
+# The published files have these keys, and transformers saves others in their place.
+AS_PUBLISHED = {
+    "global_attn_every_n_layers": 2,
+    "global_rope_theta": 500.0,
+    "local_rope_theta": 9.0,
+}
+DEPTHS = {"depths": {"small": 2, "base": 3}}
+
+
+def write_encoder(folder, **settings):
+    torch.manual_seed(0)
+    special = {f"{role}_token_id": 0 for role in ("pad", "bos", "eos", "cls", "sep")}
+    config = transformers.ModernBertConfig(
+        vocab_size=len(tiny.VOCABULARY),
+        hidden_size=32,
+        intermediate_size=48,
+        num_hidden_layers=3,
+        num_attention_heads=2,
+        local_attention=8,
+        initializer_range=0.2,
+        **special | AS_PUBLISHED | settings,
+    )
+    transformers.ModernBertForMaskedLM(config).save_pretrained(folder)
+    tiny.write_tokenizer(folder)
+    roles = ("pad_token", "unk_token", "cls_token", "sep_token", "mask_token")
+    tokens = dict(zip(roles, tiny.SPECIAL, strict=True))
+    (folder / "tokenizer_config.json").write_text(json.dumps(tokens))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def encoder(tmp_path_factory):
+    return write_encoder(tmp_path_factory.mktemp("modernbert"))
+
+
+@pytest.mark.parametrize("as_published", [False, True])
+def test_the_graph_computes_what_pytorch_does(text_folder, tmp_path, as_published):
+    encoder = write_encoder(tmp_path / "encoder")
+    if as_published:
+        saved = json.loads((encoder / "config.json").read_text())
+        del saved["layer_types"], saved["rope_parameters"]
+        (encoder / "config.json").write_text(json.dumps(saved | AS_PUBLISHED))
+    recipe = tiny_recipe(text_folder, encoder, model=DEPTHS, evaluations=1)
+    train(recipe, tmp_path / "run", print)
+    export(tmp_path / "run", tmp_path / "float32", quantized=False)
+    assert_onnx_matches_pytorch(recipe, tmp_path / "run", tmp_path / "float32", tmp_path)
+
+
+def test_it_restores_what_it_learnt_in_int8(text_folder, encoder, tmp_path):
+    train(tiny_recipe(text_folder, encoder, model=DEPTHS, tokens=60_000), tmp_path, print)
+    restorer = virgule.Restorer(tmp_path)
+    assert restorer.restore(BARE, "en") == WRITTEN
+    assert restorer.engine.model.takes_many_windows
+    assert_windows_do_not_touch(restorer.engine.model)
+
+
+def test_a_variant_with_biases_is_traced(text_folder, tmp_path):
+    recipe = tiny_recipe(text_folder, write_encoder(tmp_path / "encoder", mlp_bias=True))
+    train(recipe, tmp_path / "run", print)
+    assert_onnx_matches_pytorch(recipe, tmp_path / "run", tmp_path / "run", tmp_path)
+
+
+def test_its_lowest_layers_can_be_frozen(text_folder, encoder, tmp_path):
+    train(tiny_recipe(text_folder, encoder, model=DEPTHS, frozen_layers=2), tmp_path, print)
+    adapter = load_file(tmp_path / "adapter.safetensors")
+    has_learnt = [adapter[f"encoder.layers.{n}.mlp.Wi.up"].any() for n in range(3)]
+    assert has_learnt == [False, False, True]
