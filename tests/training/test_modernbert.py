@@ -49,21 +49,34 @@ def encoder(tmp_path_factory):
     return write_encoder(tmp_path_factory.mktemp("modernbert"))
 
 
-@pytest.mark.parametrize("as_published", [False, True])
-def test_the_graph_computes_what_pytorch_does(text_folder, tmp_path, as_published):
+@pytest.mark.parametrize(("as_published", "deepest"), [(False, 2), (True, 3)])
+def test_the_graph_computes_what_pytorch_does(text_folder, tmp_path, as_published, deepest):
     encoder = write_encoder(tmp_path / "encoder")
     if as_published:
         saved = json.loads((encoder / "config.json").read_text())
         del saved["layer_types"], saved["rope_parameters"]
         (encoder / "config.json").write_text(json.dumps(saved | AS_PUBLISHED))
-    recipe = tiny_recipe(text_folder, encoder, model=DEPTHS, evaluations=1)
+    depths = {"small": 1, "base": deepest}
+    recipe = tiny_recipe(text_folder, encoder, model={"depths": depths}, evaluations=1)
     train(recipe, tmp_path / "run", print)
     export(tmp_path / "run", tmp_path / "float32", quantized=False)
     assert_onnx_matches_pytorch(recipe, tmp_path / "run", tmp_path / "float32", tmp_path)
 
 
+def test_a_model_from_before_normed_heads_keeps_its_scores(text_folder, encoder, tmp_path):
+    old = tmp_path / "old"
+    train(tiny_recipe(text_folder, encoder, model=DEPTHS, evaluations=1), old, print)
+    settings = json.loads((old / "virgule.json").read_text())
+    assert settings.pop("normed_heads")
+    (old / "virgule.json").write_text(json.dumps(settings | {"format_version": 4}))
+    export(old, tmp_path / "float32", quantized=False)
+    recipe = tiny_recipe(text_folder, encoder, old, dev_windows=1)
+    (tmp_path / "scratch").mkdir()
+    assert_onnx_matches_pytorch(recipe, old, tmp_path / "float32", tmp_path / "scratch")
+
+
 def test_it_restores_what_it_learnt_in_int8(text_folder, encoder, tmp_path):
-    train(tiny_recipe(text_folder, encoder, model=DEPTHS, tokens=60_000), tmp_path, print)
+    train(tiny_recipe(text_folder, encoder, model=DEPTHS, tokens=40_000), tmp_path, print)
     restorer = virgule.Restorer(tmp_path)
     assert restorer.restore(BARE, "en") == WRITTEN
     assert restorer.engine.model.takes_many_windows

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from virgule.models.config import ModelConfig
 from virgule.models.nodes import FUSED, Graph
 
 _ROBERTAS = ("roberta", "xlm-roberta", "camembert")
@@ -12,8 +13,8 @@ class Bert:
 
     word_embeddings = "encoder.embeddings.word_embeddings.weight"
 
-    def __init__(self, graph: Graph, architecture: dict[str, Any], window: int) -> None:
-        self._graph, self._architecture, self._window = graph, architecture, window
+    def __init__(self, graph: Graph, architecture: dict[str, Any], config: ModelConfig) -> None:
+        self._graph, self._architecture, self._window = graph, architecture, config.window
 
     @staticmethod
     def supports(architecture: dict[str, Any]) -> bool:
@@ -45,6 +46,10 @@ class Bert:
         # Here a few tokens dwarf the rest; a scale for each removes most of int8's error.
         outer = graph.linear(inner, f"{prefix}.output.dense", per_token=True)
         return self._add_and_norm(outer, states, f"{prefix}.output.LayerNorm")
+
+    def output(self, states: str, depth: int) -> str:
+        """Returns what a head reads of the states after `depth` layers."""
+        return states
 
     def _add_and_norm(self, inputs: str, skip: str, name: str) -> str:
         graph, epsilon = self._graph, self._architecture.get("layer_norm_eps", 1e-12)

@@ -37,7 +37,7 @@ class GraphWriter:
         self._config, self._hidden = config, architecture["hidden_size"]
         self._graph = Graph(weights, self._hidden, quantized)
         kind = Bert if Bert.supports(architecture) else ModernBert
-        self.encoder: Bert | ModernBert = kind(self._graph, architecture, config.window)
+        self.encoder: Bert | ModernBert = kind(self._graph, architecture, config)
 
     def write(self, folder: Path, progress: Progress) -> None:
         """Writes a graph for each size, as the layer that its head reads is reached."""
@@ -46,7 +46,9 @@ class GraphWriter:
             states = self.encoder.layer(states, layer)
             for size in (size for size, depth in depths.items() if depth == layer + 1):
                 with graph.branch():
-                    features = self._features(states, f"heads.{size}")
+                    features = self._features(
+                        self.encoder.output(states, layer + 1), f"heads.{size}"
+                    )
                     graph.float_linear(features, f"heads.{size}.outer")
                     (folder / graph_file(size)).write_bytes(graph.serialized())
             progress((layer + 1) / max(depths.values()))

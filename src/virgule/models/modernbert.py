@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from virgule.models.config import ModelConfig
 from virgule.models.nodes import FUSED, Graph
 
 _GLOBAL, _LOCAL = "full_attention", "sliding_attention"
@@ -15,10 +16,10 @@ class ModernBert:
 
     word_embeddings = "encoder.embeddings.tok_embeddings.weight"
 
-    def __init__(self, graph: Graph, architecture: dict[str, Any], window: int) -> None:
-        self._graph, self._architecture = graph, architecture
+    def __init__(self, graph: Graph, architecture: dict[str, Any], config: ModelConfig) -> None:
+        self._graph, self._architecture, self._config = graph, architecture, config
         self._heads, self._kinds = architecture["num_attention_heads"], _layer_kinds(architecture)
-        positions = np.arange(window)
+        positions = np.arange(config.window)
         head_size = architecture["hidden_size"] // self._heads
         exponents = np.arange(0, head_size, 2) / head_size
         self._rotations = {}
@@ -54,9 +55,12 @@ class ModernBert:
         normed = self._norm(states, f"{prefix}.mlp_norm")
         inner, gate = graph.split(self._linear(normed, f"{prefix}.mlp.Wi"), 2)
         gated = graph.node("Mul", graph.gelu(inner), gate)
-        states = graph.residual(self._linear(gated, f"{prefix}.mlp.Wo", per_token=True), states)
-        is_last = index + 1 == len(self._kinds)
-        return self._norm(states, "encoder.final_norm") if is_last else states
+        return graph.residual(self._linear(gated, f"{prefix}.mlp.Wo", per_token=True), states)
+
+    def output(self, states: str, depth: int) -> str:
+        """Returns what a head reads of the states after `depth` layers."""
+        is_normed = self._config.normed_heads or depth == len(self._kinds)
+        return self._norm(states, "encoder.final_norm") if is_normed else states
 
     def _attention(self, projected: str, kind: str) -> str:
         graph, options = self._graph, {"domain": FUSED, "num_heads": self._heads}

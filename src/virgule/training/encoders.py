@@ -117,6 +117,8 @@ def _encoder_of(folder: Path, config: ModelConfig, attention: str | None) -> _En
 def _drop_unread_layers(network: Any, config: ModelConfig) -> None:
     if Bert.supports(network.config.to_dict()):
         network.encoder.layer = network.encoder.layer[: max(config.depths.values())]
+    elif config.normed_heads:
+        network.layers = network.layers[: max(config.depths.values())]
 
 
 def _check_depths(key: str, depths: Iterable[int], encoder: _Encoder) -> None:
@@ -144,6 +146,7 @@ def _new_config(model: ModelSettings, encoder: _Encoder) -> ModelConfig:
         languages=[],
         special=encoder.special,
         head=model.head,
+        normed_heads=encoder.network.config.model_type == "modernbert",
         task=model.task,
         tunes_embeddings=model.tune_embeddings or model.scratch,
         architecture=encoder.architecture,
