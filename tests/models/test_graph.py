@@ -13,6 +13,7 @@ from support import assert_windows_do_not_touch
 from virgule.models.config import ModelConfig
 from virgule.models.export import export
 from virgule.models.runtime import LoadedModel
+from virgule.models.weights import Weights
 
 # As in XLM-R, a few channels dwarf the rest.
 OUTLIERS = [3, 17]
@@ -112,3 +113,16 @@ def test_the_graph_scores_as_pytorch_does(roberta, tmp_path, quantized, toleranc
 def test_a_window_scores_the_same_beside_any_others(roberta, tmp_path):
     export(roberta[0], tmp_path)
     assert_windows_do_not_touch(LoadedModel(tmp_path, "base"))
+
+
+def test_a_merged_matrix_does_not_depend_on_the_order_of_its_sums(tmp_path):
+    """That order varies with the number of threads, and each machine builds the model itself."""
+    torch.manual_seed(0)
+    weight, up, down = torch.randn(64, 64), torch.randn(64, 48), torch.randn(48, 64)
+    merged = []
+    for number, ranks in enumerate((torch.arange(48), torch.randperm(48))):
+        path = tmp_path / f"{number}.safetensors"
+        save_file({"a.weight": weight, "a.up": up[:, ranks], "a.down": down[ranks]}, path)
+        merged.append(Weights(None, path).matrix("a"))
+    np.testing.assert_array_equal(*merged)
+    np.testing.assert_allclose(merged[0].T, weight + up @ down, atol=1e-4)

@@ -32,7 +32,7 @@ from virgule.models.sizes import NAMED_MODELS, SIZES, is_default
 from virgule.tools.storage import atomic_folder, cache_folder, remove_partials
 
 # Raise this when the same adapter should give another build, so that old builds are not used.
-_BUILD_VERSION = 4
+_BUILD_VERSION = 5
 _BUILD_NAME = regex.compile(r"[0-9a-f]{24}-\d+(-float32)?")
 _SOURCE_FILE = "source.txt"
 _log = logging.getLogger("virgule")

@@ -39,7 +39,9 @@ class Weights:
                 if key in self._places:
                     weight = weight.take(self._stored(key)[:], axis)
             if f"{name}.up" in self._places:
-                weight = weight + self[f"{name}.up"] @ self[f"{name}.down"]
+                # In float32 the sums would vary with the number of threads, and so would the text.
+                update = self[f"{name}.up"].astype(np.float64) @ self[f"{name}.down"]
+                weight = weight + update.astype(np.float32)
         except (IndexError, TypeError, ValueError) as error:
             raise ModelError(f"{self._adapter} does not fit its encoder: {error}") from None
         return np.ascontiguousarray(weight.T)
