@@ -6,6 +6,7 @@ from safetensors.torch import load_file, save_file
 from virgule.training import integers
 from virgule.training.corpus import load_corpora
 from virgule.training.network import loss_of
+from virgule.training.precision import check_precision
 from virgule.training.trainer import Trainer, train
 
 pytestmark = pytest.mark.skipif(
@@ -50,6 +51,15 @@ def test_only_layers_that_int8_spoils_run_in_floating_point(
     )
     assert 0.95 < torch.cosine_similarity(exact, found, dim=0) < 1
     assert (f"encoder.{HARD}" in kept and len(kept) < 5) if has_outliers else not kept
+
+
+def test_a_layer_returns_to_int8_when_a_later_check_passes(text_folder, tiny_encoder, tmp_path):
+    recipe = tiny_recipe(text_folder, tiny_encoder, precision="int8")
+    trainer = Trainer(recipe, *load_corpora(recipe.data), tmp_path, print)
+    layer = trainer.network.low_rank_layers()[f"encoder.{HARD}"]
+    layer.is_float = True
+    assert check_precision(trainer.network, next(trainer.batches)[0]) > 0.95
+    assert not layer.is_float
 
 
 def test_the_gradient_is_checked_at_the_start_and_at_each_evaluation(

@@ -20,10 +20,14 @@ _AIMED_COSINE = 0.97
 def check_precision(network: Network, batch: Batch, frozen_layers: int = 0) -> float:
     """Moves layers to floating point until the encoder's gradient on `batch` is close to exact.
 
+    Each check starts from int8 throughout, so that one bad result does not slow the whole run.
+
     Returns:
         The cosine between the gradient that training now gets and that of floating point.
     """
-    layers = {name: each for name, each in network.low_rank_layers().items() if not each.is_float}
+    layers = network.low_rank_layers()
+    for layer in layers.values():
+        layer.is_float = False
 
     def gradient() -> Tensor:
         return _encoder_gradient(network, batch, frozen_layers)

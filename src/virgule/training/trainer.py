@@ -324,7 +324,7 @@ class Trainer:
             self.network.use_integers(batches, fused=self.precision == "fused")
 
     def _check_precision(self) -> None:
-        """Keeps the layers whose int8 gradient is too far off in floating point from now on."""
+        """Keeps the layers whose int8 gradient is too far off in floating point, for now."""
         state, layers = self.state, self.network.low_rank_layers()
         is_first, state.precision = state.precision != self.precision, self.precision
         if self.precision not in INTEGER_PRECISIONS:
