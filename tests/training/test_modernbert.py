@@ -1,17 +1,19 @@
 """ModernBERT encoders, whose graphs are compared with transformers' own layers."""
 
 import json
+from dataclasses import replace
 
 import pytest
 import tiny
 import torch
 import transformers
-from runs import BARE, WRITTEN, assert_onnx_matches_pytorch, tiny_recipe
+from runs import BARE, WRITTEN, assert_onnx_matches_pytorch, stopping_at, tiny_recipe
 from safetensors.numpy import load_file
 from support import assert_windows_do_not_touch
 
 import virgule
 from virgule.models.export import export
+from virgule.training import encoders
 from virgule.training.trainer import train
 
 # The published files have these keys, and transformers saves others in their place.
@@ -73,6 +75,20 @@ def test_a_model_from_before_normed_heads_keeps_its_scores(text_folder, encoder,
     recipe = tiny_recipe(text_folder, encoder, old, dev_windows=1)
     (tmp_path / "scratch").mkdir()
     assert_onnx_matches_pytorch(recipe, old, tmp_path / "float32", tmp_path / "scratch")
+
+
+def test_a_checkpoint_with_layers_above_its_heads_resumes(text_folder, encoder, tmp_path):
+    recipe = tiny_recipe(text_folder, encoder, model={"depths": {"base": 2}}, checkpoint_seconds=0)
+    new_config, messages = encoders._new_config, []
+    # Runs without normed heads stored every layer.
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(
+            encoders, "_new_config", lambda *a: replace(new_config(*a), normed_heads=False)
+        )
+        train(recipe, tmp_path, stopping_at(3))
+    train(recipe, tmp_path, messages.append)
+    assert messages[0] == "resuming at step 3"
+    assert any(message.startswith("done") for message in messages)
 
 
 def test_it_restores_what_it_learnt_in_int8(text_folder, encoder, tmp_path):
