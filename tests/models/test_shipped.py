@@ -12,7 +12,7 @@ from virgule.models.config import load_lexicon
 from virgule.models.sizes import NAMED_MODELS, SIZES
 
 ROOT = Path(__file__).parents[2]
-sizes_with_a_recipe = pytest.mark.parametrize("size", ["small", "base", "large", "open"])
+RECIPES = {"small": "small", "base": "multilingual", "large": "large", "open": "open"}
 
 
 def settings_of(size):
@@ -37,9 +37,10 @@ def test_each_size_has_its_files_and_its_head(size):
     assert size in settings_of(size)["depths"]
 
 
-@sizes_with_a_recipe
+@pytest.mark.parametrize("size", RECIPES)
 def test_the_recipe_gives_the_shipped_configuration(size):
-    settings, model = settings_of(size), recipe(size)["model"]
+    settings, model = settings_of(size), recipe(RECIPES[size])["model"]
+    assert settings["stages"][-1]["recipe"] == f"{RECIPES[size]}.toml"
     for key in ("encoder", "revision", "rank"):
         assert settings[key] == model[key]
     taught = {source["lang"] for source in recipe("sources")["data"]["sources"]}
