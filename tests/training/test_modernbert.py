@@ -4,10 +4,15 @@ import json
 from dataclasses import replace
 
 import pytest
-import tiny
-import torch
-import transformers
-from runs import BARE, WRITTEN, assert_onnx_matches_pytorch, stopping_at, tiny_recipe
+from runs import (
+    AS_PUBLISHED,
+    BARE,
+    WRITTEN,
+    assert_onnx_matches_pytorch,
+    stopping_at,
+    tiny_recipe,
+    write_modernbert,
+)
 from safetensors.numpy import load_file
 from support import assert_windows_do_not_touch
 
@@ -16,44 +21,17 @@ from virgule.models.export import export
 from virgule.training import encoders
 from virgule.training.trainer import train
 
-# The published files have these keys, and transformers saves others in their place.
-AS_PUBLISHED = {
-    "global_attn_every_n_layers": 2,
-    "global_rope_theta": 500.0,
-    "local_rope_theta": 9.0,
-}
 DEPTHS = {"depths": {"small": 2, "base": 3}}
-
-
-def write_encoder(folder, **settings):
-    torch.manual_seed(0)
-    special = {f"{role}_token_id": 0 for role in ("pad", "bos", "eos", "cls", "sep")}
-    config = transformers.ModernBertConfig(
-        vocab_size=len(tiny.VOCABULARY),
-        hidden_size=32,
-        intermediate_size=48,
-        num_hidden_layers=3,
-        num_attention_heads=2,
-        local_attention=8,
-        initializer_range=0.2,
-        **special | AS_PUBLISHED | settings,
-    )
-    transformers.ModernBertForMaskedLM(config).save_pretrained(folder)
-    tiny.write_tokenizer(folder)
-    roles = ("pad_token", "unk_token", "cls_token", "sep_token", "mask_token")
-    tokens = dict(zip(roles, tiny.SPECIAL, strict=True))
-    (folder / "tokenizer_config.json").write_text(json.dumps(tokens))
-    return folder
 
 
 @pytest.fixture(scope="module")
 def encoder(tmp_path_factory):
-    return write_encoder(tmp_path_factory.mktemp("modernbert"))
+    return write_modernbert(tmp_path_factory.mktemp("modernbert"))
 
 
 @pytest.mark.parametrize(("as_published", "deepest"), [(False, 2), (True, 3)])
 def test_the_graph_computes_what_pytorch_does(text_folder, tmp_path, as_published, deepest):
-    encoder = write_encoder(tmp_path / "encoder")
+    encoder = write_modernbert(tmp_path / "encoder")
     if as_published:
         saved = json.loads((encoder / "config.json").read_text())
         del saved["layer_types"], saved["rope_parameters"]
@@ -100,7 +78,7 @@ def test_it_restores_what_it_learnt_in_int8(text_folder, encoder, tmp_path):
 
 
 def test_a_variant_with_biases_is_traced(text_folder, tmp_path):
-    recipe = tiny_recipe(text_folder, write_encoder(tmp_path / "encoder", mlp_bias=True))
+    recipe = tiny_recipe(text_folder, write_modernbert(tmp_path / "encoder", mlp_bias=True))
     train(recipe, tmp_path / "run", print)
     assert_onnx_matches_pytorch(recipe, tmp_path / "run", tmp_path / "run", tmp_path)
 

@@ -112,14 +112,15 @@ class Network(nn.Module):
     def _states(self, batch: Batch) -> dict[int, Tensor]:
         """Returns the encoder's states at each depth that a head reads."""
         if self.fused:
-            return self.fused.states(batch.ids, batch.attention, self.depths.values())
-        states = self.encoder(
-            input_ids=batch.ids, attention_mask=batch.attention, output_hidden_states=True
-        ).hidden_states
+            states = self.fused.states(batch.ids, batch.attention, self.depths.values())
+        else:
+            states = self.encoder(
+                input_ids=batch.ids, attention_mask=batch.attention, output_hidden_states=True
+            ).hidden_states
         # The encoder has normed its last states itself.
         return {
             depth: self.encoder.final_norm(states[depth])
-            if self.normed_heads and depth + 1 < len(states)
+            if self.normed_heads and depth < len(self.encoder.layers)
             else states[depth]
             for depth in self.depths.values()
         }
