@@ -3,12 +3,11 @@
 import argparse
 import math
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import onnx
-from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, NullFormatter, ScalarFormatter
 
 import virgule
 from benchmarks.measure import hardware, print_row
@@ -25,7 +24,19 @@ from virgule.models.config import ModelConfig
 from virgule.models.sizes import SIZES
 from virgule.tools.threads import map_in_order, usable_cores
 
-EIGHT_MARKS = [mark for mark in Mark if mark not in (Mark.NONE, Mark.ENUMERATION)]
+from .figures import CASE, GLUED_MARKS, MARKS, Result, confusion_matrices, score_against_time
+
+EIGHT_MARKS: dict[int, str] = {
+    Mark.COMMA: ",",
+    Mark.PERIOD: ".",
+    Mark.QUESTION: "?",
+    Mark.EXCLAMATION: "!",
+    Mark.COLON: ":",
+    Mark.SEMICOLON: ";",
+    Mark.HYPHEN: "-",
+    Mark.APOSTROPHE: "'",
+}
+CAPITALS: dict[int, str] = {Case.FIRST: "first", Case.UPPER: "all"}
 _TIMED = 1000
 
 
@@ -53,39 +64,26 @@ def parameters(folder: Path, size: str) -> int:
     return embeddings + sum(math.prod(tensor.dims) for tensor in graph.initializer)
 
 
-def measure(folder: Path, size: str, split: list[Reference], glued: list[Reference]) -> list[tuple]:
-    restorer, task = virgule.Restorer(folder, size), ModelConfig.load(folder).task
-    references, started = [*split, *glued], time.perf_counter()
+def restored(restorer: virgule.Restorer, references: list[Reference]) -> tuple[Tally, float]:
+    """Returns the counts on these references, and the seconds that 1,000 of them would take."""
+    started = time.perf_counter()
     texts = list(map_in_order(lambda r: restorer.restore(r.bare, "tr"), references, usable_cores()))
     seconds = (time.perf_counter() - started) * _TIMED / len(references)
-    comparisons = [
-        Comparison(r, read(t, r.language)) for r, t in zip(references, texts, strict=True)
-    ]
-    apart, joined = Tally.of(comparisons[: len(split)]), Tally.of(comparisons[len(split) :])
-    results = {}
+    pairs = zip(references, texts, strict=True)
+    return Tally.of([Comparison(r, read(text, r.language)) for r, text in pairs]), seconds
+
+
+def measure(
+    name: str, folder: Path, size: str, split: list[Reference], glued: list[Reference]
+) -> Iterator[Result]:
+    restorer, task = virgule.Restorer(folder, size), ModelConfig.load(folder).task
+    apart, seconds = restored(restorer, split)
     if task != "three-cases":
-        results["marks, `türkiye nin`"] = four_ways(apart.marks, EIGHT_MARKS)
-        results["marks, `türkiyenin`"] = four_ways(joined.marks, EIGHT_MARKS)
+        yield Result(name, MARKS, apart.marks, EIGHT_MARKS, seconds)
+        joined, own_seconds = restored(restorer, glued)
+        yield Result(name, GLUED_MARKS, joined.marks, EIGHT_MARKS, own_seconds)
     if task in ("all", "three-cases"):
-        results["case"] = four_ways(three_cases(apart.cases), [Case.FIRST, Case.UPPER])
-    return [(name, f1, parameters(folder, size), seconds) for name, f1 in results.items()]
-
-
-def plot(points: list[tuple[str, str, float, float]], path: Path) -> None:
-    """Each point is a model, a task, its seconds and its F1."""
-    figure = Figure(figsize=(10, 4), layout="constrained")
-    panels = dict(zip(("marks, `türkiye nin`", "case"), figure.subplots(1, 2), strict=True))
-    for name, task, seconds, f1 in points:
-        if axes := panels.get(task):
-            axes.plot(seconds, f1, "o", label=name)
-    for task, axes in panels.items():
-        axes.set(xscale="log", xlabel="seconds for 1,000 documents", ylabel="macro F1")
-        axes.xaxis.set(major_locator=LogLocator(subs=(1, 2, 5)), major_formatter=ScalarFormatter())
-        axes.xaxis.set_minor_formatter(NullFormatter())
-        axes.set_title(task.partition(",")[0])
-        if axes.lines:
-            axes.legend()
-    path.write_text(to_svg(figure), encoding="utf-8")
+        yield Result(name, CASE, three_cases(apart.cases), CAPITALS, seconds)
 
 
 def main() -> None:
@@ -95,6 +93,7 @@ def main() -> None:
     parser.add_argument("--sizes", nargs="*", choices=SIZES, default=SIZES, help="shipped ones")
     parser.add_argument("--documents", type=int, help="only the first so many")
     parser.add_argument("--plot", type=Path, default=Path("sizes.svg"))
+    parser.add_argument("--confusions", type=Path, help="an SVG of the first and last model's")
     options = parser.parse_args()
     split, glued = (
         read_references(options.reference, "tr", hyphens="space", apostrophes=joint)[
@@ -104,15 +103,19 @@ def main() -> None:
     )
     models = {folder.name: (folder, "base") for folder in options.models}
     models |= {f"Virgule {size}": (SIZES[size].folder, size) for size in options.sizes}
-    print(f"{hardware()}; the time is scaled from {2 * len(split)} documents")
+    print(f"{hardware()}; the time is scaled from {len(split)} documents")
     means = ("Micro", "Macro", "Micro with none", "Macro with none")
     print_row("Model", "Task", *means, "Million parameters", "Seconds for 1,000", heading=True)
-    points = []
+    results = []
     for name, (folder, size) in models.items():
-        for task, f1, count, seconds in measure(folder, size, split, glued):
-            print_row(name, task, *(f"{value:.1f}" for value in (*f1, count / 1e6, seconds)))
-            points.append((name, task, seconds, f1[1]))
-    plot(points, options.plot)
+        for each in measure(name, folder, size, split, glued):
+            scores = four_ways(each.counts, list(each.classes))
+            values = (*scores, parameters(folder, size) / 1e6, each.seconds)
+            print_row(name, each.task, *(f"{value:.1f}" for value in values))
+            results.append(each)
+    options.plot.write_text(to_svg(score_against_time(results)), encoding="utf-8")
+    if options.confusions:
+        options.confusions.write_text(to_svg(confusion_matrices(results)), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,10 @@
 
 import gzip
 import json
+import re
 import string
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -64,10 +67,17 @@ def tiny_folder(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("task", "expected"),
-    [("marks", "Dün ışık geldi mi? Evet, geldi."), ("case", "Dün Işık geldi mi Evet geldi")],
+    ("task", "expected", "f1", "row"),
+    [
+        # Of three marks, the comma is right, and the question mark stands for a second full stop.
+        ("marks", "Dün ışık geldi mi? Evet, geldi.", "66.7", ". (2)"),
+        # The reference has two of the three capitals.
+        ("case", "Dün Işık geldi mi Evet geldi", "80.0", "first (2)"),
+    ],
 )
-def test_tiny_is_tuned_from_a_folder_of_its_shape(tiny_folder, tmp_path, task, expected):
+def test_tiny_is_tuned_from_a_folder_of_its_shape_and_scored(
+    tiny_folder, tmp_path, task, expected, f1, row
+):
     article = json.dumps({"text": "Dün Işık geldi mi? Evet, geldi."})
     for split in ("train", "dev"):
         write(tmp_path / f"benchmarks/tr-news/{split}.jsonl.gz", f"{article}\n" * 20)
@@ -83,6 +93,14 @@ def test_tiny_is_tuned_from_a_folder_of_its_shape(tiny_folder, tmp_path, task, e
     # The paper tunes every weight, the embeddings too.
     tuned = load_file(tmp_path / "run" / "adapter.safetensors")
     assert (32000, 128) in {tuple(tensor.shape) for tensor in tuned.values()}
+    write(tmp_path / "test.jsonl.gz", json.dumps({"text": "Dün ışık geldi mi. Evet, geldi."}))
+    command = [sys.executable, "-m", "papers.turkish-bert.benchmark", tmp_path / "test.jsonl.gz"]
+    command += [tmp_path / "run", "--sizes", "--plot", tmp_path / "a.svg"]
+    command += ["--confusions", tmp_path / "b.svg"]
+    printed = subprocess.check_output(command, cwd=PAPERS.parent, encoding="utf-8")
+    assert re.search(rf"^\| run \| {task}[^|]* \| ([\d.]+) ", printed, re.M)[1] == f1
+    assert ">run<" in (tmp_path / "a.svg").read_text(encoding="utf-8")
+    assert f">{row}<" in (tmp_path / "b.svg").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("size", SIZES)

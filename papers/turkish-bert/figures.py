@@ -1,0 +1,79 @@
+"""Draws the paper's two figures: score against time, and confusion matrices."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter, ScalarFormatter
+
+from virgule.evaluation.metrics import Confusion, macro, micro
+
+MARKS, GLUED_MARKS, CASE = "marks, `türkiye nin`", "marks, `türkiyenin`", "case"
+_PANELS = {MARKS: "marks", CASE: "case"}
+
+
+@dataclass(frozen=True)
+class Result:
+    """What one model did on one task."""
+
+    model: str
+    task: str
+    counts: Confusion
+    classes: dict[int, str]
+    """The name of each class but 0, which is "none"."""
+    seconds: float
+
+
+def score_against_time(results: Sequence[Result]) -> Figure:
+    """Returns a panel for each task, with each model's micro and macro F1."""
+    figure = Figure(figsize=(11, 4), layout="constrained")
+    for axes, (task, title) in zip(figure.subplots(1, 2), _PANELS.items(), strict=True):
+        own = sorted((each for each in results if each.task == task), key=lambda r: r.seconds)
+        times = [each.seconds for each in own]
+        for mean in (micro, macro):
+            scores = [mean(each.counts, each.classes).f1 for each in own]
+            axes.plot(times, scores, "o-", label=mean.__name__)
+        for each in own:
+            place = (each.seconds, micro(each.counts, each.classes).f1)
+            name = each.model.removesuffix(f"-{title}")
+            axes.annotate(name, place, (0, 6), textcoords="offset points", ha="center")
+        axes.set(title=title, xlabel="seconds for 1,000 documents", ylabel="F1")
+        if own:
+            axes.set_xscale("log")
+        axes.margins(0.12)
+        axes.xaxis.set(major_locator=LogLocator(subs=(1, 2, 5)), major_formatter=ScalarFormatter())
+        axes.xaxis.set_minor_formatter(NullFormatter())
+        axes.legend(loc="lower right")
+    return figure
+
+
+def confusion_matrices(results: Sequence[Result]) -> Figure:
+    """Returns the matrices of each task's first and last model."""
+    figure = Figure(figsize=(10, 8), layout="constrained")
+    rows = figure.subplots(2, 2, height_ratios=(2, 1))
+    for row, task in zip(rows, _PANELS, strict=True):
+        own = [each for each in results if each.task == task]
+        for axes, result in zip(row, own[:1] + own[1:][-1:], strict=False):
+            _draw_matrix(axes, result)
+        for axes in row[len(own) :]:
+            axes.remove()
+    return figure
+
+
+def _draw_matrix(axes: Axes, result: Result) -> None:
+    names = {0: "none"} | result.classes
+    counts = np.array([[result.counts[right, given] for given in names] for right in names])
+    totals = counts.sum(axis=1)
+    shares = 100 * counts / np.maximum(totals, 1)[:, None]
+    axes.pcolormesh(shares, cmap="Blues", vmin=0, vmax=100)
+    for (row, column), share in np.ndenumerate(shares):
+        colour = "white" if share > 55 else "black"
+        axes.text(column + 0.5, row + 0.5, f"{share:.0f}", ha="center", va="center", color=colour)
+    middles = np.arange(len(names)) + 0.5
+    axes.set_xticks(middles, list(names.values()))
+    labels = [f"{name} ({total:,})" for name, total in zip(names.values(), totals, strict=True)]
+    axes.set_yticks(middles, labels)
+    axes.set(title=result.model, xlabel="output, % of the row", ylabel="reference")
+    axes.invert_yaxis()
