@@ -18,25 +18,15 @@ from virgule.evaluation.plots import to_svg
 from virgule.evaluation.reading import read
 from virgule.evaluation.references import Reference, read_references
 from virgule.evaluation.scoring import Tally
-from virgule.languages.signs import Case, Mark
+from virgule.languages.signs import Case
 from virgule.models.cache import built_folder
 from virgule.models.config import ModelConfig
 from virgule.models.sizes import SIZES
 from virgule.tools.threads import map_in_order, usable_cores
 
-from .figures import CASE, GLUED_MARKS, MARKS, Result, confusion_matrices, score_against_time
+from .figures import confusion_matrices, score_against_time
+from .results import CASE, GLUED_MARKS, MARKS, Result, read_results, write_results
 
-EIGHT_MARKS: dict[int, str] = {
-    Mark.COMMA: ",",
-    Mark.PERIOD: ".",
-    Mark.QUESTION: "?",
-    Mark.EXCLAMATION: "!",
-    Mark.COLON: ":",
-    Mark.SEMICOLON: ";",
-    Mark.HYPHEN: "-",
-    Mark.APOSTROPHE: "'",
-}
-CAPITALS: dict[int, str] = {Case.FIRST: "first", Case.UPPER: "all"}
 _TIMED = 1000
 
 
@@ -68,7 +58,7 @@ def restored(restorer: virgule.Restorer, references: list[Reference]) -> tuple[T
     """Returns the counts on these references, and the seconds that 1,000 of them would take."""
     started = time.perf_counter()
     texts = list(map_in_order(lambda r: restorer.restore(r.bare, "tr"), references, usable_cores()))
-    seconds = (time.perf_counter() - started) * _TIMED / len(references)
+    seconds = round((time.perf_counter() - started) * _TIMED / len(references), 2)
     pairs = zip(references, texts, strict=True)
     return Tally.of([Comparison(r, read(text, r.language)) for r, text in pairs]), seconds
 
@@ -77,13 +67,22 @@ def measure(
     name: str, folder: Path, size: str, split: list[Reference], glued: list[Reference]
 ) -> Iterator[Result]:
     restorer, task = virgule.Restorer(folder, size), ModelConfig.load(folder).task
+    weights = parameters(folder, size)
     apart, seconds = restored(restorer, split)
     if task != "three-cases":
-        yield Result(name, MARKS, apart.marks, EIGHT_MARKS, seconds)
+        yield Result(name, MARKS, weights, seconds, hardware(), apart.marks)
         joined, own_seconds = restored(restorer, glued)
-        yield Result(name, GLUED_MARKS, joined.marks, EIGHT_MARKS, own_seconds)
+        yield Result(name, GLUED_MARKS, weights, own_seconds, hardware(), joined.marks)
     if task in ("all", "three-cases"):
-        yield Result(name, CASE, three_cases(apart.cases), CAPITALS, seconds)
+        yield Result(name, CASE, weights, seconds, hardware(), three_cases(apart.cases))
+
+
+def print_result(result: Result) -> None:
+    scores = four_ways(result.counts, list(result.classes))
+    cells = [f"{value:.1f}" for value in (*scores, result.parameters / 1e6, result.seconds)]
+    if result.hardware != hardware():
+        cells[-1] += f" on {result.hardware}"
+    print_row(result.model, result.task, *cells)
 
 
 def main() -> None:
@@ -93,7 +92,8 @@ def main() -> None:
     parser.add_argument("--sizes", nargs="*", choices=SIZES, default=SIZES, help="shipped ones")
     parser.add_argument("--documents", type=int, help="only the first so many")
     parser.add_argument("--plot", type=Path, default=Path("sizes.svg"))
-    parser.add_argument("--confusions", type=Path, help="an SVG of the first and last model's")
+    parser.add_argument("--confusions", type=Path, help="an SVG of the fastest and slowest's")
+    parser.add_argument("--results", type=Path, help="a file that keeps the rows between calls")
     options = parser.parse_args()
     split, glued = (
         read_references(options.reference, "tr", hyphens="space", apostrophes=joint)[
@@ -106,13 +106,16 @@ def main() -> None:
     print(f"{hardware()}; the time is scaled from {len(split)} documents")
     means = ("Micro", "Macro", "Micro with none", "Macro with none")
     print_row("Model", "Task", *means, "Million parameters", "Seconds for 1,000", heading=True)
-    results = []
+    kept = read_results(options.results) if options.results else []
+    results = [each for each in kept if each.model not in models]
+    for each in results:
+        print_result(each)
     for name, (folder, size) in models.items():
         for each in measure(name, folder, size, split, glued):
-            scores = four_ways(each.counts, list(each.classes))
-            values = (*scores, parameters(folder, size) / 1e6, each.seconds)
-            print_row(name, each.task, *(f"{value:.1f}" for value in values))
+            print_result(each)
             results.append(each)
+    if options.results:
+        write_results(options.results, results)
     options.plot.write_text(to_svg(score_against_time(results)), encoding="utf-8")
     if options.confusions:
         options.confusions.write_text(to_svg(confusion_matrices(results)), encoding="utf-8")

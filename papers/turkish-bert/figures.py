@@ -1,36 +1,24 @@
 """Draws the paper's two figures: score against time, and confusion matrices."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, ScalarFormatter
 
-from virgule.evaluation.metrics import Confusion, macro, micro
+from virgule.evaluation.metrics import macro, micro
 
-MARKS, GLUED_MARKS, CASE = "marks, `türkiye nin`", "marks, `türkiyenin`", "case"
+from .results import CASE, MARKS, Result
+
 _PANELS = {MARKS: "marks", CASE: "case"}
-
-
-@dataclass(frozen=True)
-class Result:
-    """What one model did on one task."""
-
-    model: str
-    task: str
-    counts: Confusion
-    classes: dict[int, str]
-    """The name of each class but 0, which is "none"."""
-    seconds: float
 
 
 def score_against_time(results: Sequence[Result]) -> Figure:
     """Returns a panel for each task, with each model's micro and macro F1."""
     figure = Figure(figsize=(11, 4), layout="constrained")
     for axes, (task, title) in zip(figure.subplots(1, 2), _PANELS.items(), strict=True):
-        own = sorted((each for each in results if each.task == task), key=lambda r: r.seconds)
+        own = _by_time(results, task)
         times = [each.seconds for each in own]
         for mean in (micro, macro):
             scores = [mean(each.counts, each.classes).f1 for each in own]
@@ -50,16 +38,20 @@ def score_against_time(results: Sequence[Result]) -> Figure:
 
 
 def confusion_matrices(results: Sequence[Result]) -> Figure:
-    """Returns the matrices of each task's first and last model."""
+    """Returns the matrices of each task's fastest and slowest model."""
     figure = Figure(figsize=(10, 8), layout="constrained")
     rows = figure.subplots(2, 2, height_ratios=(2, 1))
     for row, task in zip(rows, _PANELS, strict=True):
-        own = [each for each in results if each.task == task]
+        own = _by_time(results, task)
         for axes, result in zip(row, own[:1] + own[1:][-1:], strict=False):
             _draw_matrix(axes, result)
         for axes in row[len(own) :]:
             axes.remove()
     return figure
+
+
+def _by_time(results: Sequence[Result], task: str) -> list[Result]:
+    return sorted((each for each in results if each.task == task), key=lambda r: r.seconds)
 
 
 def _draw_matrix(axes: Axes, result: Result) -> None:

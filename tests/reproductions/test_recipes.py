@@ -95,9 +95,12 @@ def test_tiny_is_tuned_from_a_folder_of_its_shape_and_scored(
     assert (32000, 128) in {tuple(tensor.shape) for tensor in tuned.values()}
     write(tmp_path / "test.jsonl.gz", json.dumps({"text": "Dün ışık geldi mi. Evet, geldi."}))
     command = [sys.executable, "-m", "papers.turkish-bert.benchmark", tmp_path / "test.jsonl.gz"]
-    command += [tmp_path / "run", "--sizes", "--plot", tmp_path / "a.svg"]
-    command += ["--confusions", tmp_path / "b.svg"]
-    printed = subprocess.check_output(command, cwd=PAPERS.parent, encoding="utf-8")
+    options = ["--sizes", "--results", tmp_path / "kept.jsonl", "--plot", tmp_path / "a.svg"]
+    scored, printed = (
+        subprocess.check_output([*command, *more, *options], cwd=PAPERS.parent, encoding="utf-8")
+        for more in ([tmp_path / "run"], ["--confusions", tmp_path / "b.svg"])
+    )
+    assert printed == scored
     assert re.search(rf"^\| run \| {task}[^|]* \| ([\d.]+) ", printed, re.M)[1] == f1
     assert ">run<" in (tmp_path / "a.svg").read_text(encoding="utf-8")
     assert f">{row}<" in (tmp_path / "b.svg").read_text(encoding="utf-8")
