@@ -1,12 +1,8 @@
 """Helpers for tests that train."""
 
-import json
-
 import numpy as np
 import pytest
-import tiny
 import torch
-import transformers
 
 import virgule
 from virgule.training.adapter import load_adapter
@@ -16,31 +12,6 @@ from virgule.training.recipe import validate_recipe
 from virgule.training.trainer import Trainer, train
 
 BARE, WRITTEN = "so we ran z did ana sat q", "So, we ran z. Did Ana sat q?"
-# ModernBERT's published files have these keys, and transformers saves others in their place.
-AS_PUBLISHED = {
-    "global_attn_every_n_layers": 2,
-    "global_rope_theta": 500.0,
-    "local_rope_theta": 9.0,
-}
-
-
-def write_modernbert(folder, **settings):
-    torch.manual_seed(0)
-    special = {f"{role}_token_id": 0 for role in ("pad", "bos", "eos", "cls", "sep")}
-    shape = {"hidden_size": 32, "intermediate_size": 48, "initializer_range": 0.2}
-    config = transformers.ModernBertConfig(
-        vocab_size=len(tiny.VOCABULARY),
-        num_hidden_layers=3,
-        num_attention_heads=2,
-        local_attention=8,
-        **special | shape | AS_PUBLISHED | settings,
-    )
-    transformers.ModernBertForMaskedLM(config).save_pretrained(folder)
-    tiny.write_tokenizer(folder)
-    roles = ("pad_token", "unk_token", "cls_token", "sep_token", "mask_token")
-    tokens = dict(zip(roles, tiny.SPECIAL, strict=True))
-    (folder / "tokenizer_config.json").write_text(json.dumps(tokens))
-    return folder
 
 
 def tiny_recipe(text, encoder, start_from=None, model=None, prune=None, **run):

@@ -5,13 +5,7 @@ import shutil
 import pytest
 import torch
 import transformers
-from runs import (
-    BARE,
-    WRITTEN,
-    assert_a_stopped_run_gives_the_same_bytes,
-    tiny_recipe,
-    write_modernbert,
-)
+from runs import BARE, WRITTEN, assert_a_stopped_run_gives_the_same_bytes, tiny_recipe
 from tiny import VOCABULARY, write_tokenizer
 
 import virgule
@@ -90,12 +84,11 @@ def test_rows_that_line_up_with_a_column_do_not_overflow(inputs):
     assert max(map(error, found, rows.float() @ matrix)) < 0.05
 
 
-@pytest.mark.parametrize("reach", [1, 20, 1000])
-def test_attention_and_its_gradients_keep_to_each_window(reach):
+def test_attention_and_its_gradients_keep_to_each_window():
     torch.manual_seed(0)
     lengths, heads, size = [1, 37, 16, 2, 130], 3, 32
     *inputs, gradient = torch.randn(4, sum(lengths), heads * size).bfloat16()
-    layout = (torch.tensor([0, *lengths]).cumsum(0), len(lengths), heads, size, reach)
+    layout = (torch.tensor([0, *lengths]).cumsum(0), len(lengths), heads, size)
     found, gradients = torch.empty_like(gradient), gradient.new_empty(3, *gradient.shape)
     kernels.call("attention", *inputs, *layout, None, found)
     kernels.call("attention", *inputs, *layout, gradient, gradients)
@@ -103,8 +96,7 @@ def test_attention_and_its_gradients_keep_to_each_window(reach):
     windows = (
         leaf.unflatten(1, (heads, size)).transpose(0, 1).split(lengths, 1) for leaf in leaves
     )
-    masks = (torch.ones(n, n).tril(reach).triu(-reach).bool() for n in lengths)
-    attended = map(torch.nn.functional.scaled_dot_product_attention, *windows, masks)
+    attended = map(torch.nn.functional.scaled_dot_product_attention, *windows)
     exact = torch.cat(list(attended), 1).transpose(0, 1).flatten(1)
     exact.backward(gradient.float())
     assert error(found, exact.detach()) < 0.01
@@ -121,14 +113,9 @@ def test_gelu_and_its_slope():
     torch.testing.assert_close(slopes.float(), leaf.grad, atol=1e-3, rtol=0.01)
 
 
-@pytest.mark.parametrize("depths", [None, {"small": 1, "base": 2}, {"small": 2, "base": 3}])
-def test_a_whole_step_has_the_gradients_of_float32(recipe_for, tmp_path_factory, depths):
-    parent, gradients, model = tmp_path_factory.mktemp("parent"), [], {}
-    if depths:
-        shape = {"hidden_size": 64, "intermediate_size": 128, "initializer_range": 0.1}
-        encoder = write_modernbert(tmp_path_factory.mktemp("modernbert"), **shape)
-        model = {"encoder": str(encoder), "depths": depths}
-    train(recipe_for(model, precision="float32"), parent, print)
+def test_a_whole_step_has_the_gradients_of_float32(recipe_for, tmp_path_factory):
+    parent, gradients = tmp_path_factory.mktemp("parent"), []
+    train(recipe_for(precision="float32"), parent, print)
     for precision in ("fused", "float32"):
         recipe = recipe_for(start_from=parent, precision=precision, keep="last")
         trainer = Trainer(recipe, *load_corpora(recipe.data), tmp_path_factory.mktemp("a"), print)

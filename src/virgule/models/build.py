@@ -30,6 +30,7 @@ from virgule.models.quantize import quantize_rows
 from virgule.models.weights import Weights
 from virgule.tools.progress import progress_bar
 
+_WORD_EMBEDDINGS = "encoder.embeddings.word_embeddings.weight"
 _ROWS_AT_ONCE = 8192
 
 
@@ -70,21 +71,20 @@ def build(source: Path, target: Path, *, quantized: bool = True) -> None:
     write_pieces(tokenizer, target / PIECES_FILE)
     pretrained = None if config.architecture else encoder_file(config, WEIGHTS_FILE)
     weights = Weights(pretrained, target / ADAPTER_FILE)
-    writer = GraphWriter(weights, architecture, config, quantized)
     with progress_bar("Building the model") as progress:
         if not own_embeddings:
-            _write_embeddings(weights, writer.encoder.word_embeddings, target, quantized)
-        writer.write(target, progress)
+            _write_embeddings(weights, target, quantized)
+        GraphWriter(weights, architecture, config, quantized).write(target, progress)
     write_build_record(target, "int8" if quantized else "float32")
 
 
-def _write_embeddings(weights: Weights, table_name: str, target: Path, quantized: bool) -> None:
-    count, hidden = weights.shape(table_name)
+def _write_embeddings(weights: Weights, target: Path, quantized: bool) -> None:
+    count, hidden = weights.shape(_WORD_EMBEDDINGS)
     table = np.empty((count, hidden), np.int8 if quantized else np.float32)
     scales = np.ones(count, np.float32)
     for start in range(0, count, _ROWS_AT_ONCE):
         span = slice(start, min(start + _ROWS_AT_ONCE, count))
-        block = weights.rows(table_name, span)
+        block = weights.rows(_WORD_EMBEDDINGS, span)
         if quantized:
             table[span], scales[span] = quantize_rows(block)
         else:

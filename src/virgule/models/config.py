@@ -73,8 +73,6 @@ class ModelConfig:
     stages: list[Stage] = field(default_factory=list)
     """The runs that led to these weights, oldest first."""
     head: HeadName = "mlp"
-    normed_heads: bool = False
-    """Every head reads its layer through ModernBERT's final norm, not just one on the top layer."""
     task: TaskName = "all"
     """The set of labels that was learnt."""
     tunes_embeddings: bool = False

@@ -11,7 +11,7 @@ _SMOOTHING = 0.5
 _TINY = 1e-5
 
 
-def smoothing_factors(input_range: Floats, weight: Floats) -> Floats:
+def _smoothing_factors(input_range: Floats, weight: Floats) -> Floats:
     """Returns how much of each input channel's range to move into the weights (SmoothQuant).
 
     Activations get one scale for all channels, so a few outliers would drown the rest.
@@ -29,7 +29,7 @@ def quantize_smoothed(
     Returns:
         The integers, a scale for each output, and the factor that each input must be given.
     """
-    factors = smoothing_factors(input_range, weight)
+    factors = _smoothing_factors(input_range, weight)
     limit = 127 if has_vnni else _WEIGHT_LIMIT
     return *quantize(weight * factors[:, None], 0, limit), np.reciprocal(factors)
 

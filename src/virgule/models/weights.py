@@ -31,8 +31,8 @@ class Weights:
         values = np.asarray(self._stored(name)[:], dtype=np.float32)
         return values * self[name + SCALES] if name + SCALES in self._places else values
 
-    def matrix(self, name: str) -> Floats:
-        """Returns a linear layer's matrix, as inputs by outputs, with the adapter merged."""
+    def linear(self, name: str) -> tuple[Floats, Floats]:
+        """Returns a layer's matrix, as inputs by outputs with the adapter merged, and its bias."""
         weight = self[f"{name}.weight"]
         try:
             for axis, key in enumerate((f"{name}.kept_outputs", f"{name}.kept_inputs")):
@@ -44,7 +44,7 @@ class Weights:
                 weight = weight + update.astype(np.float32)
         except (IndexError, TypeError, ValueError) as error:
             raise ModelError(f"{self._adapter} does not fit its encoder: {error}") from None
-        return np.ascontiguousarray(weight.T)
+        return np.ascontiguousarray(weight.T), self[f"{name}.bias"]
 
     def shape(self, name: str) -> tuple[int, ...]:
         return tuple(self._stored(name).get_shape())
@@ -80,7 +80,7 @@ def _open(path: Path) -> Any:
 
 
 def _plain_name(name: str) -> str:
-    name = name.removeprefix("roberta.").removeprefix("bert.").removeprefix("model.")
+    name = name.removeprefix("roberta.").removeprefix("bert.")
     for old, new in _OLD_NAMES.items():
         name = name.replace(old, new)
     return f"encoder.{name}"

@@ -98,8 +98,8 @@ def load_checkpoint(
             weights = network.trained()
             optimizer.param_groups[0]["params"] = list(weights.values())
             for kind, name in keys:
-                # A layer above the deepest head is not loaded. ModernBERT's are `layers`.
-                if kind == "kept" or (name not in weights and ".layer" in name):
+                # A layer above the deepest head is not loaded.
+                if kind == "kept" or (name not in weights and ".layer." in name):
                     continue
                 tensor = file.get_tensor(f"{kind}/{name}").to(weights[name].device, copy=True)
                 if has_row_per_label(name) and tensor.dim():

@@ -12,9 +12,9 @@ from tokenizers import Tokenizer
 from virgule.core.labels import LABELS
 from virgule.errors import InputError, ModelError
 from virgule.languages.table import LANGUAGES
-from virgule.models.bert import Bert
 from virgule.models.config import ModelConfig, SpecialTokens
 from virgule.models.folder import COMPRESSED_EMBEDDINGS_FILE, TOKENIZER_FILE
+from virgule.models.graph import can_write
 from virgule.training import scratch
 from virgule.training.compression import use_compressed
 from virgule.training.corpus import Corpus, trained_languages
@@ -115,10 +115,8 @@ def _encoder_of(folder: Path, config: ModelConfig, attention: str | None) -> _En
 
 
 def _drop_unread_layers(network: Any, config: ModelConfig) -> None:
-    if Bert.supports(network.config.to_dict()):
+    if can_write(network.config.to_dict()):
         network.encoder.layer = network.encoder.layer[: max(config.depths.values())]
-    elif config.normed_heads:
-        network.layers = network.layers[: max(config.depths.values())]
 
 
 def _check_depths(key: str, depths: Iterable[int], encoder: _Encoder) -> None:
@@ -146,7 +144,6 @@ def _new_config(model: ModelSettings, encoder: _Encoder) -> ModelConfig:
         languages=[],
         special=encoder.special,
         head=model.head,
-        normed_heads=encoder.network.config.model_type == "modernbert",
         task=model.task,
         tunes_embeddings=model.tune_embeddings or model.scratch,
         architecture=encoder.architecture,

@@ -14,11 +14,9 @@ def lowest_weights(encoder: Any, count: int) -> list[nn.Parameter]:
     if not count:
         return []
     try:
-        is_modern = encoder.config.model_type == "modernbert"
-        layers = encoder.layers if is_modern else encoder.encoder.layer
-        embeddings = encoder.embeddings
+        layers, embeddings = encoder.encoder.layer, encoder.embeddings
     except AttributeError:
-        raise InputError("run.frozen_layers needs a BERT-shaped or ModernBERT encoder") from None
+        raise InputError("run.frozen_layers needs a BERT-shaped encoder") from None
     if count > len(layers):
         raise InputError(f"run.frozen_layers is {count}, but the model has {len(layers)} layers")
     modules = [embeddings, *layers[:count]]

@@ -1,15 +1,13 @@
 """Runs an encoder's layers on our own kernels, and on a batch's tokens without their padding."""
 
-from collections.abc import Collection, Iterator, Mapping
-from itertools import islice
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from virgule.errors import InputError
-from virgule.models.bert import Bert
-from virgule.models.modernbert import ModernBert
+from virgule.models.graph import can_write
 from virgule.training.integers import gradient_range
 from virgule.training.kernels import LANES, PANEL, PackedMatrix, call, summed_products
 from virgule.training.lowrank import LowRankLinear
@@ -32,7 +30,7 @@ class _FrozenWeight:
 
 
 class FusedEncoder:
-    """Runs a BERT-shaped or ModernBERT encoder on the kernels of `kernels.c`.
+    """Runs a BERT-shaped encoder on the kernels of `kernels.c`.
 
     It reads the trained weights from `encoder`, and holds its own copy of the frozen ones.
     """
@@ -40,20 +38,15 @@ class FusedEncoder:
     def __init__(self, encoder: Any, ranges: Mapping[str, Tensor]) -> None:
         layers = {n: m for n, m in encoder.named_modules() if isinstance(m, LowRankLinear)}
         config = encoder.config
-        self._is_modern = ModernBert.supports(config.to_dict())
-        if not (layers and (self._is_modern or Bert.supports(config.to_dict()))):
-            raise InputError(
-                "run.precision fused needs a BERT-shaped or ModernBERT encoder and a rank above 0"
-            )
+        if not (layers and can_write(config.to_dict())):
+            raise InputError("run.precision fused needs a BERT-shaped encoder and a rank above 0")
         self._encoder, self._head_size = encoder, config.hidden_size // config.num_attention_heads
-        # Rotary embeddings work on the halves of a head.
-        head_unit = 2 * LANES if self._is_modern else LANES
-        if self._head_size % head_unit or any(
+        if self._head_size % LANES or any(
             len(layer.down) % LANES or len(layer.up) % PANEL for layer in layers.values()
         ):
             raise InputError(
-                f"run.precision fused needs the rank in multiples of {LANES}, the size of a head "
-                f"in multiples of {head_unit}, and the layers' widths in multiples of {PANEL}"
+                f"run.precision fused needs the rank and the size of a head in multiples of "
+                f"{LANES}, and the layers' widths in multiples of {PANEL}"
             )
         self._frozen = {
             layer: _FrozenWeight(layer.weight, ranges[f"encoder.{name}.input_range"])
@@ -65,45 +58,18 @@ class FusedEncoder:
         real = attention.flatten().nonzero()[:, 0]
         starts = nn.functional.pad(attention.sum(1).cumsum(0), (1, 0))
         rows = self._encoder.embeddings(input_ids=ids).flatten(0, 1).index_select(0, real)
-        if self._is_modern:
-            outputs = self._modernbert_layers(rows.float(), starts, real % ids.shape[1])
-        else:
-            outputs = self._bert_layers(rows.bfloat16(), starts)
-        dtype, states = next(iter(self._frozen)).weight.dtype, {}
-        for depth, rows in enumerate(islice(outputs, max(depths)), 1):
-            if depth in depths:
-                padded = rows.new_zeros(ids.numel(), rows.shape[1]).index_copy(0, real, rows)
-                states[depth] = padded.unflatten(0, ids.shape).to(dtype)
-        return states
-
-    def _bert_layers(self, rows: Tensor, starts: Tensor) -> Iterator[Tensor]:
-        for layer in self._encoder.encoder.layer:
+        rows, states = rows.bfloat16(), {}
+        for depth, layer in enumerate(self._encoder.encoder.layer[: max(depths)], 1):
             own = layer.attention.self
             projected = (self._linear(part, rows) for part in (own.query, own.key, own.value))
-            attended = _apply(_Attention, *projected, starts, self._head_size, len(rows))
+            attended = _apply(_Attention, *projected, starts, self._head_size)
             rows = self._added(layer.attention.output, attended, rows)
             inner = _apply(_Gelu, self._linear(layer.intermediate.dense, rows))
             rows = self._added(layer.output, inner, rows)
-            yield rows
-
-    def _modernbert_layers(
-        self, rows: Tensor, starts: Tensor, positions: Tensor
-    ) -> Iterator[Tensor]:
-        # The residual stays in float32, since some of its values are in the thousands.
-        config, rotations = self._encoder.config, {}
-        for kind in set(config.layer_types):
-            tables = self._encoder.rotary_emb(rows, positions[None], kind)
-            rotations[kind] = [each[0, :, : self._head_size // 2].contiguous() for each in tables]
-        for layer in self._encoder.layers:
-            kind = layer.attention_type
-            reach = config.local_attention // 2 if kind == "sliding_attention" else len(rows)
-            projected = self._linear(layer.attn.Wqkv, layer.attn_norm(rows).bfloat16())
-            parts = _apply(_Rotary, projected, *rotations[kind])
-            attended = _apply(_Attention, *parts, starts, self._head_size, reach)
-            rows = rows + self._linear(layer.attn.Wo, attended)
-            inner = self._linear(layer.mlp.Wi, layer.mlp_norm(rows).bfloat16())
-            rows = rows + self._linear(layer.mlp.Wo, _apply(_GatedGelu, inner))
-            yield self._encoder.final_norm(rows) if layer is self._encoder.layers[-1] else rows
+            if depth in depths:
+                padded = rows.new_zeros(ids.numel(), rows.shape[1]).index_copy(0, real, rows)
+                states[depth] = padded.unflatten(0, ids.shape).to(own.query.weight.dtype)
+        return states
 
     def _linear(self, layer: LowRankLinear, rows: Tensor) -> Tensor:
         if layer.is_float:
@@ -158,54 +124,12 @@ class _Gelu(torch.autograd.Function):
         return slopes.mul_(gradients[0])
 
 
-class _GatedGelu(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, halves: Tensor) -> Tensor:
-        gated = halves.new_empty(len(halves), halves.shape[1] // 2)
-        call("gated_gelu", halves, *gated.shape, None, gated)
-        ctx.save_for_backward(halves)
-        return gated
-
-    @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> Tensor:
-        result = torch.empty_like(ctx.saved_tensors[0])
-        call("gated_gelu", *ctx.saved_tensors, *gradients[0].shape, gradients[0], result)
-        return result
-
-
-class _Rotary(torch.autograd.Function):
-    """Splits a projection into queries, keys and values, and rotates the first two by position."""
-
-    @staticmethod
-    def forward(ctx: Any, projected: Tensor, cosines: Tensor, sines: Tensor) -> tuple[Tensor, ...]:
-        ctx.save_for_backward(cosines, sines)
-        parts = [
-            part.clone(memory_format=torch.contiguous_format) for part in projected.chunk(3, 1)
-        ]
-        for part in parts[:2]:
-            call("rotary", part, *part.shape, part.shape[1], cosines, sines, cosines.shape[1])
-        return tuple(parts)
-
-    @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
-        (cosines, sines), (length, width) = ctx.saved_tensors, gradients[0].shape
-        joined = torch.cat(gradients, 1)
-        call("rotary", joined, length, 2 * width, 3 * width, cosines, -sines, cosines.shape[1])
-        return joined, None, None
-
-
 class _Attention(torch.autograd.Function):
     @staticmethod
     def forward(
-        ctx: Any,
-        queries: Tensor,
-        keys: Tensor,
-        values: Tensor,
-        starts: Tensor,
-        head_size: int,
-        reach: int,
+        ctx: Any, queries: Tensor, keys: Tensor, values: Tensor, starts: Tensor, head_size: int
     ) -> Tensor:
-        ctx.layout = (starts, len(starts) - 1, queries.shape[1] // head_size, head_size, reach)
+        ctx.layout = (starts, len(starts) - 1, queries.shape[1] // head_size, head_size)
         ctx.save_for_backward(queries, keys, values)
         attended = torch.empty_like(values)
         call("attention", queries, keys, values, *ctx.layout, None, attended)
@@ -215,4 +139,4 @@ class _Attention(torch.autograd.Function):
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
         results = gradients[0].new_empty(3, *gradients[0].shape)
         call("attention", *ctx.saved_tensors, *ctx.layout, gradients[0], results)
-        return (*results, None, None, None)
+        return (*results, None, None)

@@ -17,7 +17,7 @@ enum { ROWS = 6, CHUNK = 256 };
 #define INLINE static inline __attribute__((always_inline))
 #define EACH(i, n) for (count i = 0; i < (n); i++)
 #define STEP(i, n, step) for (count i = 0; i < (n); i += (step))
-#define UNROLLED(i, n) _Pragma("GCC unroll 8") for (int i = 0; i < (n); i++)
+#define UNROLLED(i, n) _Pragma("GCC unroll 6") for (int i = 0; i < (n); i++)
 
 INLINE count least(count a, count b) { return a < b ? a : b; }
 INLINE count rounded_up(count n, count unit) { return (n + unit - 1) / unit * unit; }
@@ -91,29 +91,6 @@ static void multiply(Left left, const unit *right, count width, count depth, voi
             multiply_panel(last + 1, left, right, width, (depth + GROUP - 1) / GROUP, out, column, out_stride, writing);
 }
 
-typedef float __attribute__((vector_size(32))) eight;
-typedef int32_t __attribute__((vector_size(32))) eight_places;
-
-// Smooths a row, and multiplies each 64 of its values by a Hadamard matrix, which spreads out outliers.
-static void spread_row(const half *row, const float *smoothing, count width, float *out) {
-    const eight_places place = {0, 1, 2, 3, 4, 5, 6, 7};
-    STEP(at, width, LANES) AT(out + at) = load(row + at) * AT(smoothing + at);
-    STEP(at, width, 64) {
-        eight parts[8];
-        memcpy(parts, out + at, sizeof parts);
-        UNROLLED(round, 3) {
-            const int bit = 1 << round;
-            const eight signs = __builtin_convertvector(1 - (place >> round & 1) * 2, eight);
-            UNROLLED(p, 8) parts[p] = parts[p] * signs + __builtin_shuffle(parts[p], place ^ bit);
-            UNROLLED(p, 8) if (p & bit) {
-                eight other = parts[p - bit];
-                parts[p - bit] = other + parts[p], parts[p] = other - parts[p];
-            }
-        }
-        memcpy(out + at, parts, sizeof parts);
-    }
-}
-
 // out = rows @ matrix + reduced @ second + bias, where reduced = rows @ first.
 // `matrix` is in panels of PANEL columns, with 4 inputs side by side. The header says what `sums` has.
 // With `flipped`, `first` and `second` are given as their transposes.
@@ -135,14 +112,12 @@ void low_rank_product(const half *rows, count length, count inputs, count output
     STEP(start, length, block) {
         count size = least(block, length - start);
         uint8_t *bytes = room(block * inputs);
-        float *lowest = room(block * 4), *steps = room(block * 4), *spread = room(inputs * 4);
+        float *lowest = room(block * 4), *steps = room(block * 4);
         unit *spare = units(ROWS * inputs + block * rank);
         STEP(row, size, ROWS) {
             const half *these = rows + (start + row) * inputs;
-            EACH(r, ROWS) {
-                spread_row(these + least(r, size - row - 1) * inputs, smoothing, inputs, spread);
-                round_row(spread, inputs, bytes + row * inputs, r, lowest + row + r, steps + row + r);
-            }
+            EACH(r, ROWS) round_row(these + least(r, size - row - 1) * inputs, smoothing, inputs,
+                                    bytes + row * inputs, r, lowest + row + r, steps + row + r);
             multiply(plain(these, least(ROWS, size - row), inputs, inputs, spare), first_units, rank, inputs,
                      reduced + (start + row) * rank, rank, SET_HALVES);
         }
@@ -160,7 +135,7 @@ void low_rank_product(const half *rows, count length, count inputs, count output
             UNROLLED(r, ROWS) if (row + r < size) UNROLLED(v, VECTORS)
                 store(out + (start + row + r) * outputs + column + v * LANES, tile[r][v]);
         }
-        free(bytes), free(lowest), free(steps), free(spread), free(spare);
+        free(bytes), free(lowest), free(steps), free(spare);
     }
     free(first_units), free(second_units);
 }
@@ -190,54 +165,22 @@ void summed_products(const half *narrow, const half *wide, count length, count r
     free(left);
 }
 
-// Abramowitz and Stegun, 26.2.16.
-INLINE floats gelu_of(floats x, floats *slope) {
-    floats density = exponential(x * x * -0.5f) * 0.39894228f, t = reciprocal(1 + 0.33267f * larger(x, -x));
-    floats tail = density * t * (0.4361836f + t * (-0.1201676f + t * 0.9372980f));
-    floats below = where_positive(x, 1 - tail, tail);
-    *slope = below + x * density;
-    return x * below;
-}
-
-// Replaces each value with its GELU, and gives the slope there.
+// Replaces each value with its GELU, and gives the slope there. Abramowitz and Stegun, 26.2.16.
 void gelu(half *values, count length, half *slopes) {
 #pragma omp parallel for
     STEP(at, length, LANES) {
-        floats slope;
-        store(values + at, gelu_of(load(values + at), &slope));
-        if (slopes) store(slopes + at, slope);
+        floats x = load(values + at), density = exponential(x * x * -0.5f) * 0.39894228f;
+        floats t = reciprocal(1 + 0.33267f * larger(x, -x));
+        floats tail = density * t * (0.4361836f + t * (-0.1201676f + t * 0.9372980f));
+        floats below = where_positive(x, 1 - tail, tail);
+        store(values + at, x * below);
+        if (slopes) store(slopes + at, below + x * density);
     }
 }
 
-// Multiplies the GELU of each row's first `width` values by the row's other values (GeGLU).
-// Given the `gradient` of the result, `out` takes that of `halves`.
-void gated_gelu(const half *halves, count length, count width, const half *gradient, half *out) {
-#pragma omp parallel for
-    EACH(row, length) STEP(column, width, LANES) {
-        count at = row * width + column, first = at + row * width;
-        floats slope, active = gelu_of(load(halves + first), &slope), gate = load(halves + first + width);
-        if (gradient) {
-            store(out + first, load(gradient + at) * gate * slope);
-            store(out + first + width, load(gradient + at) * active);
-        } else store(out + at, active * gate);
-    }
-}
-
-// Rotates each value in the first half of a head with its partner in the second, by its row's angle (RoPE).
-void rotary(half *rows, count length, count width, count stride, const float *cosines, const float *sines, count angles) {
-#pragma omp parallel for
-    EACH(row, length) STEP(head, width, 2 * angles) STEP(at, angles, LANES) {
-        half *first = rows + row * stride + head + at, *second = first + angles;
-        floats x = load(first), y = load(second);
-        floats cosine = AT(cosines + row * angles + at), sine = AT(sines + row * angles + at);
-        store(first, x * cosine - y * sine), store(second, y * cosine + x * sine);
-    }
-}
-
-// Scores before `first`, and from `end` on, are masked.
-static void softmax(float *scores, count padded, count first, count end, float scale, half *out) {
-    EACH(at, first) scores[at] = -1e30f;
-    for (count at = end; at < padded; at++) scores[at] = -1e30f;
+static void softmax(float *scores, count length, float scale, half *out) {
+    count padded = rounded_up(length, LANES);
+    for (count at = length; at < padded; at++) scores[at] = -1e30f;
     floats most = ALL(-1e30f), total = ALL(0);
     STEP(at, padded, LANES) most = larger(most, AT(scores + at));
     float peak = largest_of(most);
@@ -255,10 +198,9 @@ static void through_softmax(half *shares, const float *gradient, count padded, f
 }
 
 // Attention within each window, whose tokens run from one of `starts` to the next.
-// A token sees those that are at most `reach` away.
 // Given the `gradient` of the result, `out` takes those of the queries, the keys and the values.
 void attention(const half *queries, const half *keys, const half *values, const count *starts, count windows,
-               count heads, count size, count reach, const half *gradient, half *out) {
+               count heads, count size, const half *gradient, half *out) {
     const count width = heads * size, whole = starts[windows] * width;
     const float scale = 1 / sqrtf(size);
 #pragma omp parallel for schedule(dynamic)
@@ -272,7 +214,7 @@ void attention(const half *queries, const half *keys, const half *values, const 
             count at = starts[window] * width + head * size;
             pack_columns(keys + at, width, length, size, right, padded);
             multiply(plain(queries + at, length, size, width, spare), right, padded, size, scores, padded, SET_FLOATS);
-            EACH(row, length) softmax(scores + row * padded, padded, row - reach, least(row + reach + 1, length), scale, shares + row * padded);
+            EACH(row, length) softmax(scores + row * padded, length, scale, shares + row * padded);
             if (!gradient) {
                 pack_rows(values + at, width, length, size, right, size);
                 multiply(plain(shares, length, padded, padded, spare), right, size, length, out + at, width, SET_HALVES);

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from virgule.errors import InputError
-from virgule.models.quantize import quantize, smoothing_factors
+from virgule.models.quantize import quantize_smoothed
 
 LANES, PANEL = 16, 64
 """Ranks and attention heads come in multiples of the first, and layers' widths of the second."""
@@ -19,8 +19,6 @@ LANES, PANEL = 16, 64
 _FLAGS = ("-O3", "-march=native", "-ffp-contract=fast", "-fopenmp", "-shared", "-fPIC")
 # As in kernels_avx2.h. Rounding adds at most 4 to a norm, and (211 + 4) * (148 + 4) < 2**15.
 _AVX2_PANEL, _SPAN, _COLUMN_NORM, _ZERO_POINT = 16, 128, 148, 128
-# AVX2 adds each pair of products in 16 bits, with saturation.
-_AVX2_LIMIT = 64
 
 
 def has_avx512() -> bool:
@@ -57,17 +55,16 @@ class PackedMatrix:
     """An int8 copy of `matrix` (inputs by outputs), packed for the kernels' products."""
 
     def __init__(self, matrix: Tensor, input_range: Tensor) -> None:
-        weight = matrix.detach().float()
-        factors = torch.from_numpy(smoothing_factors(input_range.numpy(), weight.numpy()))
-        self._smoothing, weight = factors.reciprocal(), _inverse_hadamard(weight * factors[:, None])
+        weight = matrix.detach().float().numpy()
+        quantized = quantize_smoothed(weight, input_range.numpy(), has_vnni=has_avx512())
+        integers, scales, self._smoothing = map(torch.from_numpy, quantized)
         if has_avx512():
-            integers, scales = map(torch.from_numpy, quantize(weight.numpy(), 0))
             panel, sums = PANEL, (integers.sum(0) * scales).float()
         else:
-            norms = _by_lane(weight).square().sum(-1).amax((0, 2)).sqrt()
-            scales = torch.maximum(weight.abs().amax(0) / _AVX2_LIMIT, norms / _COLUMN_NORM)
-            scales = scales.clamp(min=torch.finfo().tiny)
-            integers, panel = (weight / scales).round().to(torch.int8), _AVX2_PANEL
+            smoothed = torch.from_numpy(weight) / self._smoothing[:, None]
+            norms = _by_lane(smoothed).square().sum(-1).amax((0, 2)).sqrt()
+            scales = torch.maximum(scales, norms / _COLUMN_NORM)
+            integers, panel = (smoothed / scales).round().to(torch.int8), _AVX2_PANEL
             sums = (-_ZERO_POINT * _by_lane(integers).sum(-1)).to(torch.int16)
             sums = sums.unflatten(1, (-1, panel)).transpose(0, 1)
         panels = integers.reshape(len(weight) // 4, 4, -1, panel).permute(2, 0, 3, 1)
@@ -86,14 +83,6 @@ class PackedMatrix:
         matrix = (self._smoothing.float(), *self._stored)
         call("low_rank_product", rows, *sizes, *matrix, *factors, flipped, bias, reduced, result)
         return result, reduced
-
-
-def _inverse_hadamard(matrix: Tensor) -> Tensor:
-    """Transforms each 64 inputs, so as to cancel the kernels' Hadamard transform of the rows."""
-    inverse = torch.ones(1, 1)
-    while len(inverse) < PANEL:
-        inverse = torch.kron(inverse, torch.tensor([[0.5, 0.5], [0.5, -0.5]]))
-    return (inverse @ matrix.unflatten(0, (-1, PANEL))).flatten(0, 1)
 
 
 def _by_lane(matrix: Tensor) -> Tensor:

@@ -53,9 +53,9 @@ INLINE void add_products(floats sums[ROWS][VECTORS], int vectors, const unit *ro
     UNROLLED(r, ROWS) UNROLLED(v, vectors) sums[r][v] += rows[r][at] * columns[v];
 }
 
-// Rounds a row to bytes, as row `r` of a tile, so that a value is `step * (byte - ZERO_POINT)`.
+// Rounds a smoothed row to bytes, as row `r` of a tile, so that a value is `step * (byte - ZERO_POINT)`.
 // A tile has its rows side by side for each 32 inputs.
-static void round_row(const float *row, count width, uint8_t *tile, count r, float *lowest, float *step) {
+static void round_row(const half *row, const float *smoothing, count width, uint8_t *tile, count r, float *lowest, float *step) {
     floats high = ALL(0), most_squares = ALL(0);
     STEP(start, width, SPAN) {
         floats squares = ALL(0);
@@ -63,7 +63,7 @@ static void round_row(const float *row, count width, uint8_t *tile, count r, flo
             floats each[4];
             UNROLLED(v, 4) {
                 // Scaled up, or the squares of a tiny gradient would be zero.
-                floats values = _mm256_loadu_ps(row + at + v * LANES) * 0x1p30f;
+                floats values = load(row + at + v * LANES) * _mm256_loadu_ps(smoothing + at + v * LANES) * 0x1p30f;
                 each[v] = values * values;
             }
             high = larger(high, larger(larger(each[0], each[1]), larger(each[2], each[3])));
@@ -77,7 +77,7 @@ static void round_row(const float *row, count width, uint8_t *tile, count r, flo
     float inverse = 1 / size;
     STEP(at, width, 4 * LANES) {
         __m256i levels[4];
-        UNROLLED(v, 4) levels[v] = _mm256_cvtps_epi32(_mm256_loadu_ps(row + at + v * LANES) * inverse);
+        UNROLLED(v, 4) levels[v] = _mm256_cvtps_epi32(load(row + at + v * LANES) * _mm256_loadu_ps(smoothing + at + v * LANES) * inverse);
         __m256i bytes = _mm256_packs_epi16(_mm256_packs_epi32(levels[0], levels[1]), _mm256_packs_epi32(levels[2], levels[3]));
         bytes = _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
         _mm256_storeu_si256((__m256i *)(tile + at * ROWS + r * 32), bytes ^ _mm256_set1_epi8(ZERO_POINT));

@@ -47,17 +47,17 @@ INLINE void add_products(floats sums[ROWS][VECTORS], int vectors, const unit *ro
     }
 }
 
-// Rounds a row to bytes, as row `r` of a tile, so that a value is `lowest + step * byte`.
-static void round_row(const float *row, count width, uint8_t *tile, count r, float *lowest, float *step) {
+// Rounds a smoothed row to bytes, as row `r` of a tile, so that a value is `lowest + step * byte`.
+static void round_row(const half *row, const float *smoothing, count width, uint8_t *tile, count r, float *lowest, float *step) {
     floats low = ALL(0), high = ALL(0);
     STEP(at, width, LANES) {
-        floats values = _mm512_loadu_ps(row + at);
+        floats values = load(row + at) * _mm512_loadu_ps(smoothing + at);
         low = _mm512_min_ps(low, values), high = larger(high, values);
     }
     float least_value = _mm512_reduce_min_ps(low);
     float size = fmaxf((largest_of(high) - least_value) / 255, 1e-30f), inverse = 1 / size;
     STEP(at, width, LANES) {
-        floats levels = (_mm512_loadu_ps(row + at) - least_value) * inverse;
+        floats levels = (load(row + at) * _mm512_loadu_ps(smoothing + at) - least_value) * inverse;
         _mm_storeu_si128((__m128i *)(tile + r * width + at), _mm512_cvtusepi32_epi8(_mm512_cvtps_epi32(levels)));
     }
     *lowest = least_value, *step = size;

@@ -86,7 +86,7 @@ class Network(nn.Module):
         self.encoder = encoder
         self.depths, self.task = config.depths, TASKS[config.task]
         self.deepest = max(config.depths, key=config.depths.__getitem__)
-        self.compute_dtype, self.normed_heads = dtype, config.normed_heads
+        self.compute_dtype = dtype
         self.fused: FusedEncoder | None = None
         if config.rank:
             encoder.requires_grad_(False)
@@ -103,27 +103,16 @@ class Network(nn.Module):
     def forward(self, batch: Batch) -> dict[str, Tensor]:
         mixed = self.compute_dtype != torch.float32
         with torch.autocast(batch.ids.device.type, torch.bfloat16, enabled=mixed):
-            states = self._states(batch)
+            if self.fused:
+                states = self.fused.states(batch.ids, batch.attention, self.depths.values())
+            else:
+                states = self.encoder(
+                    input_ids=batch.ids, attention_mask=batch.attention, output_hidden_states=True
+                ).hidden_states
             return {
                 size: self.heads[size](states[depth], batch.attention, batch.positions).float()
                 for size, depth in self.depths.items()
             }
-
-    def _states(self, batch: Batch) -> dict[int, Tensor]:
-        """Returns the encoder's states at each depth that a head reads."""
-        if self.fused:
-            states = self.fused.states(batch.ids, batch.attention, self.depths.values())
-        else:
-            states = self.encoder(
-                input_ids=batch.ids, attention_mask=batch.attention, output_hidden_states=True
-            ).hidden_states
-        # The encoder has normed its last states itself.
-        return {
-            depth: self.encoder.final_norm(states[depth])
-            if self.normed_heads and depth < len(self.encoder.layers)
-            else states[depth]
-            for depth in self.depths.values()
-        }
 
     def accuracy(self, scores: dict[str, Tensor], batch: Batch) -> float:
         """Returns the percentage of words with the right mark, or case if it sets no marks."""
