@@ -122,7 +122,8 @@ def test_a_merged_matrix_does_not_depend_on_the_order_of_its_sums(tmp_path):
     merged = []
     for number, ranks in enumerate((torch.arange(48), torch.randperm(48))):
         path = tmp_path / f"{number}.safetensors"
-        save_file({"a.weight": weight, "a.up": up[:, ranks], "a.down": down[ranks]}, path)
-        merged.append(Weights(None, path).matrix("a"))
+        adapter = {"a.up": up[:, ranks], "a.down": down[ranks]}
+        save_file({"a.weight": weight, "a.bias": torch.zeros(64), **adapter}, path)
+        merged.append(Weights(None, path).linear("a")[0])
     np.testing.assert_array_equal(*merged)
     np.testing.assert_allclose(merged[0].T, weight + up @ down, atol=1e-4)
