@@ -6,19 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from virgule.evaluation.metrics import Confusion
+from virgule.languages.language import LATIN_GLYPHS
 from virgule.languages.signs import Case, Mark
 from virgule.tools.storage import write_atomically
 
 MARKS, GLUED_MARKS, CASE = "marks, `türkiye nin`", "marks, `türkiyenin`", "case"
 _EIGHT_MARKS: dict[int, str] = {
-    Mark.COMMA: ",",
-    Mark.PERIOD: ".",
-    Mark.QUESTION: "?",
-    Mark.EXCLAMATION: "!",
-    Mark.COLON: ":",
-    Mark.SEMICOLON: ";",
-    Mark.HYPHEN: "-",
-    Mark.APOSTROPHE: "'",
+    mark: glyph for mark, glyph in LATIN_GLYPHS.items() if mark != Mark.ENUMERATION
 }
 _CAPITALS: dict[int, str] = {Case.FIRST: "first", Case.UPPER: "all"}
 
