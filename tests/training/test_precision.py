@@ -1,3 +1,5 @@
+from itertools import chain, repeat
+
 import pytest
 import torch
 from runs import assert_a_stopped_run_gives_the_same_bytes, tiny_recipe
@@ -60,6 +62,21 @@ def test_a_layer_returns_to_int8_when_a_later_check_passes(text_folder, tiny_enc
     layer.is_float = True
     assert check_precision(trainer.network, next(trainer.batches)[0]) > 0.95
     assert not layer.is_float
+
+
+@pytest.mark.parametrize(
+    ("cosines", "kept", "reported"),
+    [([0.94, 0.945], 0, 0.94), ([0.5, 0.94, 0.945], 2, 0.94), ([0.9, 0.96, 0.8], 2, 0.96)],
+)
+def test_when_the_aim_is_out_of_reach_only_layers_that_help_leave_int8(
+    text_folder, tiny_encoder, tmp_path, monkeypatch, cosines, kept, reported
+):
+    recipe = tiny_recipe(text_folder, tiny_encoder, precision="int8")
+    trainer = Trainer(recipe, *load_corpora(recipe.data), tmp_path, print)
+    found = chain(cosines, repeat(cosines[-1]))
+    monkeypatch.setattr("virgule.training.precision._cosine", lambda *_: next(found))
+    assert check_precision(trainer.network, next(trainer.batches)[0]) == reported
+    assert sum(layer.is_float for layer in trainer.network.low_rank_layers().values()) == kept
 
 
 def test_the_gradient_is_checked_at_the_start_and_at_each_evaluation(

@@ -15,6 +15,8 @@ from virgule.training.network import Batch, Network, loss_of
 LEAST_COSINE = 0.95
 # A check that fails aims higher, so that other batches pass too.
 _AIMED_COSINE = 0.97
+# Floating point halves a layer's speed, which a smaller rise of the cosine does not repay.
+_LEAST_GAIN = 0.01
 
 
 def check_precision(network: Network, batch: Batch, frozen_layers: int = 0) -> float:
@@ -26,8 +28,7 @@ def check_precision(network: Network, batch: Batch, frozen_layers: int = 0) -> f
         The cosine between the gradient that training now gets and that of floating point.
     """
     layers = network.low_rank_layers()
-    for layer in layers.values():
-        layer.is_float = False
+    _keep_in_float(layers, ())
 
     def gradient() -> Tensor:
         return _encoder_gradient(network, batch, frozen_layers)
@@ -39,13 +40,22 @@ def check_precision(network: Network, batch: Batch, frozen_layers: int = 0) -> f
         return cosine
     with network.in_floating_point():
         errors = _quantization_errors(layers, gradient)
+    tried: list[tuple[Collection[str], float]] = [((), cosine)]
     for names in _worst_first(errors):
-        for name in names:
-            layers[name].is_float = True
+        _keep_in_float(layers, names)
         cosine = _cosine(gradient(), exact)
         if cosine >= _AIMED_COSINE:
-            break
+            return cosine
+        tried.append((names, cosine))
+    best = max(cosine for _, cosine in tried)
+    names, cosine = next(each for each in tried if each[1] > best - _LEAST_GAIN)
+    _keep_in_float(layers, names)
     return cosine
+
+
+def _keep_in_float(layers: Mapping[str, LowRankLinear], names: Collection[str]) -> None:
+    for name, layer in layers.items():
+        layer.is_float = name in names
 
 
 def _encoder_gradient(network: Network, batch: Batch, frozen_layers: int) -> Tensor:
