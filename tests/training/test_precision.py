@@ -66,7 +66,12 @@ def test_a_layer_returns_to_int8_when_a_later_check_passes(text_folder, tiny_enc
 
 @pytest.mark.parametrize(
     ("cosines", "kept", "reported"),
-    [([0.94, 0.945], 0, 0.94), ([0.5, 0.94, 0.945], 2, 0.94), ([0.9, 0.96, 0.8], 2, 0.96)],
+    [
+        ([0.94, 0.945], 0, 0.94),
+        ([0.5, 0.94, 0.945], 2, 0.94),
+        ([0.9, 0.96, 0.8], 2, 0.96),
+        ([0.946, 0.954], 2, 0.954),
+    ],
 )
 def test_when_the_aim_is_out_of_reach_only_layers_that_help_leave_int8(
     text_folder, tiny_encoder, tmp_path, monkeypatch, cosines, kept, reported

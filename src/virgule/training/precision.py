@@ -47,6 +47,7 @@ def check_precision(network: Network, batch: Batch, frozen_layers: int = 0) -> f
         if cosine >= _AIMED_COSINE:
             return cosine
         tried.append((names, cosine))
+    tried = [each for each in tried if each[1] >= LEAST_COSINE] or tried
     best = max(cosine for _, cosine in tried)
     names, cosine = next(each for each in tried if each[1] > best - _LEAST_GAIN)
     _keep_in_float(layers, names)
