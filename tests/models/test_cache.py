@@ -177,3 +177,14 @@ def test_an_export_holds_every_size_of_its_encoder(cache, tiny_encoder, tmp_path
         virgule.Restorer(tmp_path / "out", "large")
     export_model(None, "large", tmp_path / "one", quantized=True)
     assert ModelConfig.load(tmp_path / "one").encoder == str(encoders["large"])
+
+
+def test_a_model_is_built_though_another_has_lost_its_weights(
+    cache, tiny_adapter, wild, tmp_path, monkeypatch
+):
+    other = shutil.copytree(tiny_adapter, tmp_path / "other")
+    (other / "adapter.safetensors").unlink()
+    monkeypatch.setitem(NAMED_MODELS, "open", ShippedModel(other, 1))
+    assert virgule.Restorer(tiny_adapter).restore("a b c") == wild.restore("a b c")
+    with pytest.raises(virgule.ModelError, match=r"adapter\.safetensors"):
+        virgule.Restorer("open").restore("a b c")

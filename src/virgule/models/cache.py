@@ -5,7 +5,7 @@ import logging
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -91,8 +91,11 @@ def is_ready(source: Path) -> bool:
 def cached_builds() -> list[Build]:
     """Lists the builds in the cache, whichever version made them. Ignores other folders."""
     folders = sorted(path for path in cache_folder().glob("*") if _BUILD_NAME.fullmatch(path.name))
-    shipped = {model.folder for model in (SIZES | NAMED_MODELS).values()}
-    sources = {_build_folder(path, kind): path for path in shipped for kind in (True, False)}
+    sources: dict[Path, Path] = {}
+    for path in {model.folder for model in (SIZES | NAMED_MODELS).values()}:
+        # A model that was deleted from the package must not stop the others from being built.
+        with suppress(ModelError):
+            sources |= {_build_folder(path, kind): path for kind in (True, False)}
     return [
         Build(folder, sources.get(folder) or _recorded_source(folder))
         for folder in folders
