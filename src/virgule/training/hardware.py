@@ -2,6 +2,7 @@
 
 import ctypes
 import platform
+import warnings
 from collections.abc import Callable
 
 import torch
@@ -69,9 +70,12 @@ def has_bfloat16(device: torch.device) -> bool:
     return device.type in native and native[device.type]()
 
 
-def disable_cudnn_attention() -> None:
-    """Turns off cuDNN's attention, which is compiled anew for each of our dozens of shapes."""
+def configure_cudnn() -> None:
+    """Turns off cuDNN's attention, and its warning about the BiLSTM's weights."""
+    # It is compiled anew for each of our dozens of shapes.
     torch.backends.cuda.enable_cudnn_sdp(False)
+    # Padded rows run one direction at a time, so the copy that it warns of is meant.
+    warnings.filterwarnings("ignore", "RNN module weights", module="virgule.training.heads")
 
 
 def keep_freed_memory() -> None:

@@ -41,7 +41,7 @@ from virgule.training.hardware import (
     INTEGER_PRECISIONS,
     choose_device,
     choose_precision,
-    disable_cudnn_attention,
+    configure_cudnn,
     float_type,
     keep_freed_memory,
 )
@@ -120,7 +120,7 @@ class Trainer:
         self._evaluation_seconds, self._has_one_source = 0.0, len(recipe.data.sources) == 1
         self.device = choose_device(recipe.run.device)
         torch.manual_seed(recipe.run.seed)
-        disable_cudnn_attention()
+        configure_cudnn()
         if recipe.run.threads:
             torch.set_num_threads(recipe.run.threads)
         parent = find_trained(recipe.start_from) if recipe.start_from else None
