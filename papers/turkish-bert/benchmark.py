@@ -95,14 +95,17 @@ def main() -> None:
     parser.add_argument("--confusions", type=Path, help="an SVG of the fastest and slowest's")
     parser.add_argument("--results", type=Path, help="a file that keeps the rows between calls")
     options = parser.parse_args()
+    models = {folder.name: (folder, "base") for folder in options.models}
+    for folder in options.models:
+        if (other := models[folder.name][0]) != folder:
+            parser.error(f"{folder} and {other} would share a row: rename one of them")
+    models |= {f"Virgule {size}": (SIZES[size].folder, size) for size in options.sizes}
     split, glued = (
         read_references(options.reference, "tr", hyphens="space", apostrophes=joint)[
             : options.documents
         ]
         for joint in ("space", "drop")
     )
-    models = {folder.name: (folder, "base") for folder in options.models}
-    models |= {f"Virgule {size}": (SIZES[size].folder, size) for size in options.sizes}
     print(f"{hardware()}; the time is scaled from {len(split)} documents")
     means = ("Micro", "Macro", "Micro with none", "Macro with none")
     print_row("Model", "Task", *means, "Million parameters", "Seconds for 1,000", heading=True)

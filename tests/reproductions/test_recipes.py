@@ -106,6 +106,16 @@ def test_tiny_is_tuned_from_a_folder_of_its_shape_and_scored(
     assert f">{row}<" in (tmp_path / "b.svg").read_text(encoding="utf-8")
 
 
+def test_two_folders_of_one_name_are_not_scored_as_one(tmp_path):
+    write(tmp_path / "test.jsonl.gz", json.dumps({"text": "Evet, geldi."}))
+    command = [sys.executable, "-m", "papers.turkish-bert.benchmark", tmp_path / "test.jsonl.gz"]
+    done = subprocess.run(
+        [*command, "a/run", "b/run"], cwd=PAPERS.parent, capture_output=True, text=True
+    )
+    assert done.returncode == 2
+    assert "run would share a row" in done.stderr
+
+
 @pytest.mark.parametrize("size", SIZES)
 def test_each_size_has_the_papers_shape(size):
     *dimensions, millions = SIZES[size]
