@@ -91,13 +91,13 @@ def is_ready(source: Path) -> bool:
 def cached_builds() -> list[Build]:
     """Lists the builds in the cache, whichever version made them. Ignores other folders."""
     folders = sorted(path for path in cache_folder().glob("*") if _BUILD_NAME.fullmatch(path.name))
-    sources: dict[Path, Path] = {}
+    sources: dict[str, Path] = {}
     for path in {model.folder for model in (SIZES | NAMED_MODELS).values()}:
         # A model that was deleted from the package must not stop the others from being built.
         with suppress(ModelError):
-            sources |= {_build_folder(path, kind): path for kind in (True, False)}
+            sources[_build_folder(path, quantized=True).name] = path
     return [
-        Build(folder, sources.get(folder) or _recorded_source(folder))
+        Build(folder, sources.get(folder.name.removesuffix("-float32")) or _recorded_source(folder))
         for folder in folders
         if folder.is_dir() and not folder.is_symlink()
     ]
