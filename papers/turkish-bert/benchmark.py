@@ -97,7 +97,7 @@ def main() -> None:
     options = parser.parse_args()
     models = {folder.name: (folder, "base") for folder in options.models}
     for folder in options.models:
-        if (other := models[folder.name][0]) != folder:
+        if (other := models[folder.name][0]).resolve() != folder.resolve():
             parser.error(f"{folder} and {other} would share a row: rename one of them")
     models |= {f"Virgule {size}": (SIZES[size].folder, size) for size in options.sizes}
     split, glued = (

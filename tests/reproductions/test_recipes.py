@@ -96,9 +96,10 @@ def test_tiny_is_tuned_from_a_folder_of_its_shape_and_scored(
     write(tmp_path / "test.jsonl.gz", json.dumps({"text": "Dün ışık geldi mi. Evet, geldi."}))
     command = [sys.executable, "-m", "papers.turkish-bert.benchmark", tmp_path / "test.jsonl.gz"]
     options = ["--sizes", "--results", tmp_path / "kept.jsonl", "--plot", tmp_path / "a.svg"]
+    twice = [tmp_path / "run", tmp_path / "run" / ".." / "run"]
     scored, printed = (
         subprocess.check_output([*command, *more, *options], cwd=PAPERS.parent, encoding="utf-8")
-        for more in ([tmp_path / "run"], ["--confusions", tmp_path / "b.svg"])
+        for more in (twice, ["--confusions", tmp_path / "b.svg"])
     )
     assert printed == scored
     assert re.search(rf"^\| run \| {task}[^|]* \| ([\d.]+) ", printed, re.M)[1] == f1
